@@ -1,0 +1,1 @@
+"""Sound to decision. Nothing here knows Home Assistant or reads a clock."""

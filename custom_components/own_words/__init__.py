@@ -1,0 +1,1 @@
+"""Own Words: voice control that learns a person's own words."""

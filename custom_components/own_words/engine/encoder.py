@@ -32,7 +32,9 @@ class _Block:
             prefix = f"layers.{index}.{name}"
             return read(f"{prefix}.weight").T, read(f"{prefix}.bias")
 
-        query, query_bias = (part * HEAD_WIDTH**-0.5 for part in pair("self_attn.q_proj"))
+        query, query_bias = (
+            part * HEAD_WIDTH**-0.5 for part in pair("self_attn.q_proj")
+        )
         key = read(f"layers.{index}.self_attn.k_proj.weight").T
         value, value_bias = pair("self_attn.v_proj")
         joined = Linear(

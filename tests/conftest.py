@@ -2,7 +2,10 @@
 
 import pytest
 
+from custom_components.own_words.engine.model import SpeechModel
 from scripts.devtools import model as model_cache
+
+pytest_plugins = ["tests.harness.fixtures"]
 
 
 @pytest.fixture(scope="session")
@@ -12,6 +15,4 @@ def model_folder():
 
 @pytest.fixture(scope="session")
 def model(model_folder):
-    from custom_components.own_words.engine.model import SpeechModel  # noqa: PLC0415
-
     return SpeechModel.load(model_folder)

@@ -1,0 +1,1 @@
+"""A real Home Assistant with a small house and Own Words in it."""

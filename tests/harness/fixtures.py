@@ -1,0 +1,49 @@
+"""The fixtures `house`, `person` and `door`."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+from freezegun import freeze_time
+
+import custom_components
+
+from .door import Door
+from .house import House
+
+
+@pytest.fixture
+def hass_config_dir(tmp_path):
+    return str(tmp_path)
+
+
+@pytest.fixture
+def clock():
+    with freeze_time(datetime.now(UTC), tick=True) as running:
+        yield running
+
+
+@pytest.fixture
+async def house(
+    clock, hass, hass_admin_user, enable_custom_integrations, socket_enabled
+):
+    """A house with no Own Words yet. Sockets still reach loopback only."""
+    # In debug mode the loop reports every jump of the clock as a slow callback.
+    hass.loop.set_debug(False)
+    ours = str(Path(__file__).parents[2] / "custom_components")
+    with patch.object(custom_components, "__path__", [ours]):
+        house = House(hass, clock, hass_admin_user)
+        await house.build()
+        yield house
+        await house.settle()
+
+
+@pytest.fixture
+async def person(house, model_folder):
+    return await Door(house, "entities").set_up(model_folder)
+
+
+@pytest.fixture(params=["entities", "wyoming"])
+async def door(request, house, model_folder):
+    return await Door(house, request.param).set_up(model_folder)

@@ -1,0 +1,1 @@
+"""The Wyoming door: a speech-to-intent server over a profile."""

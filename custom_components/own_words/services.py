@@ -1,0 +1,97 @@
+"""The actions teach, undo and forget."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import probatio
+from homeassistant.const import ATTR_CONFIG_ENTRY_ID, ATTR_ENTITY_ID
+from homeassistant.core import HomeAssistant, ServiceCall, callback
+from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers import service
+
+from .const import DOMAIN
+from .engine.frame import Frame
+from .runtime import OwnWordsEntry
+from .teaching.profile import Profile
+
+_COMMAND = "command"
+_VALUE = "value"
+_SATELLITE = "satellite_id"
+
+_UNDO_SCHEMA = probatio.Schema({probatio.Required(ATTR_CONFIG_ENTRY_ID): cv.string})
+_DEVICE_FIELDS = {
+    probatio.Optional(ATTR_ENTITY_ID): cv.entity_id,
+    probatio.Optional(_VALUE): cv.string,
+}
+_TEACH_SCHEMA = _UNDO_SCHEMA.extend(
+    {
+        probatio.Required(_COMMAND): cv.string,
+        **_DEVICE_FIELDS,
+        probatio.Optional(_SATELLITE): cv.entity_domain("assist_satellite"),
+    }
+)
+_FORGET_SCHEMA = probatio.All(
+    _UNDO_SCHEMA.extend({probatio.Optional(_COMMAND): cv.string, **_DEVICE_FIELDS}),
+    cv.key_dependency(_VALUE, _COMMAND),
+)
+
+
+@callback
+def async_setup_services(hass: HomeAssistant) -> None:
+    """Register the actions. Only administrators and automations change lessons."""
+    hass.services.async_register(DOMAIN, "undo", _async_undo, _UNDO_SCHEMA)
+    service.async_register_admin_service(hass, DOMAIN, "teach", _teach, _TEACH_SCHEMA)
+    service.async_register_admin_service(
+        hass, DOMAIN, "forget", _async_forget, _FORGET_SCHEMA
+    )
+
+
+@callback
+def _teach(call: ServiceCall) -> None:
+    with _profile_of(call) as profile:
+        profile.teach_next(_frame_of(call, profile), call.data.get(_SATELLITE))
+
+
+async def _async_undo(call: ServiceCall) -> None:
+    with _profile_of(call) as profile:
+        reply = await profile.async_undo(call.context)
+    if reply.failed:
+        raise HomeAssistantError(
+            translation_domain=DOMAIN,
+            translation_key="refused",
+            translation_placeholders={"reason": reply.text},
+        )
+
+
+async def _async_forget(call: ServiceCall) -> None:
+    with _profile_of(call) as profile:
+        if _COMMAND in call.data:
+            count = await profile.async_forget(_frame_of(call, profile))
+        else:
+            count = await profile.async_forget(entity_id=call.data.get(ATTR_ENTITY_ID))
+    if not count:
+        raise ServiceValidationError(
+            translation_domain=DOMAIN, translation_key="nothing_to_forget"
+        )
+
+
+def _frame_of(call: ServiceCall, profile: Profile) -> Frame:
+    data = call.data
+    return profile.frame_for(data[_COMMAND], data.get(ATTR_ENTITY_ID), data.get(_VALUE))
+
+
+@contextmanager
+def _profile_of(call: ServiceCall) -> Iterator[Profile]:
+    """Give the profile that a call names, and pass on its objections to the caller."""
+    entry: OwnWordsEntry = service.async_get_config_entry(
+        call.hass, DOMAIN, call.data[ATTR_CONFIG_ENTRY_ID]
+    )
+    try:
+        yield entry.runtime_data.profile
+    except ValueError as error:
+        raise ServiceValidationError(
+            translation_domain=DOMAIN,
+            translation_key="refused",
+            translation_placeholders={"reason": str(error)},
+        ) from error

@@ -1,0 +1,49 @@
+teach:
+  fields:
+    config_entry_id: &person
+      required: true
+      selector:
+        config_entry:
+          integration: own_words
+    command:
+      required: true
+      selector: &command
+        select:
+          custom_value: true
+          translation_key: command
+          options:
+            - "on"
+            - "off"
+            - toggle
+            - open
+            - close
+            - brightness
+            - "yes"
+            - "no"
+            - undo
+            - stop
+            - again
+            - carer
+    entity_id: &device
+      selector:
+        entity:
+    value: &value
+      example: "40"
+      selector:
+        text:
+    satellite_id:
+      selector:
+        entity:
+          domain: assist_satellite
+
+undo:
+  fields:
+    config_entry_id: *person
+
+forget:
+  fields:
+    config_entry_id: *person
+    command:
+      selector: *command
+    entity_id: *device
+    value: *value

@@ -1,0 +1,1 @@
+"""The house: what a frame means in Home Assistant, who did what, what is safe."""

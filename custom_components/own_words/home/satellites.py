@@ -1,0 +1,89 @@
+"""Where a satellite is, whether it is talking, and how to speak through it."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+from homeassistant.core import HomeAssistant, State
+from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers import device_registry as dr
+
+from . import clock
+from .targets import area_of
+
+_LOGGER = logging.getLogger(__name__)
+
+_DOMAIN = "assist_satellite"
+_LONGEST_REPLY_SECONDS = 30
+"""A satellite that has been responding for longer is stuck, not talking."""
+
+_POLL_SECONDS = 0.25
+_MOST_POLLS = 240
+
+
+def room_of(
+    hass: HomeAssistant, satellite_id: str | None, device_id: str | None = None
+) -> str | None:
+    """Return the area that a caller is in."""
+    if satellite_id and (area_id := area_of(hass, satellite_id)):
+        return area_id
+    device = dr.async_get(hass).async_get(device_id) if device_id else None
+    return device.area_id if device else None
+
+
+def talking(hass: HomeAssistant) -> set[str]:
+    """Return the satellites that are playing a reply or an announcement."""
+    return {
+        state.entity_id
+        for state in hass.states.async_all(_DOMAIN)
+        if state.state == "responding"
+        and clock.now() - state.last_changed_timestamp < _LONGEST_REPLY_SECONDS
+    }
+
+
+def within_earshot(hass: HomeAssistant, listener: str | None, others: set[str]) -> bool:
+    """Return whether another satellite among some shares a room with a listener."""
+    room = room_of(hass, listener) if others else None
+    return room is not None and any(
+        other != listener and area_of(hass, other) == room for other in others
+    )
+
+
+def playing_in(hass: HomeAssistant, area_id: str | None) -> list[State]:
+    """Return the media players that may be making sound in an area."""
+    return [
+        state
+        for state in hass.states.async_all("media_player")
+        if area_id
+        and state.state in {"playing", "on"}
+        and area_of(hass, state.entity_id) == area_id
+    ]
+
+
+async def async_announce(
+    hass: HomeAssistant, satellite_id: str, text: str, is_current: Callable[[], bool]
+) -> None:
+    """Say something once it would cut nobody off, unless it is stale by then."""
+    for _ in range(_MOST_POLLS):
+        state = hass.states.get(satellite_id)
+        if state is None or not is_current():
+            return
+        listening = {
+            other.entity_id
+            for other in hass.states.async_all(_DOMAIN)
+            if other.state == "listening"
+        }
+        if state.state == "idle" and not within_earshot(hass, satellite_id, listening):
+            break
+        await asyncio.sleep(_POLL_SECONDS)
+    else:
+        return
+    try:
+        await hass.services.async_call(
+            _DOMAIN,
+            "announce",
+            {"entity_id": satellite_id, "message": text, "preannounce": False},
+            blocking=True,
+        )
+    except HomeAssistantError as error:
+        _LOGGER.warning("%s could not announce: %s", satellite_id, error)

@@ -1,0 +1,1 @@
+"""The one dialogue (heard, acted, asked, corrected, learned) and its lessons."""

@@ -1,0 +1,106 @@
+"""Listens for one profile. It never acts, and never makes a lesson of what it hears."""
+
+from collections.abc import AsyncIterable
+
+import numpy as np
+
+from ..engine.decision import Decision, Reason, Verdict
+from ..engine.endpointer import Patience
+from ..engine.listening import Heard
+from ..engine.recogniser import Recogniser
+from ..home.safety import Clearance
+from ..home.satellites import room_of, talking, within_earshot
+from .exchange import Utterance
+from .hearing import async_listen
+from .person import Person
+from .surroundings import Surroundings
+
+SILENCE = Decision(Verdict.REJECT, Reason.NO_SPEECH)
+
+
+async def async_hear(
+    person: Person,
+    audio: AsyncIterable[bytes],
+    satellite_id: str | None,
+    started: float,
+    *,
+    is_lesson: bool,
+) -> Utterance:
+    """Return the utterance in a stream."""
+    hass, recogniser = person.hass, person.library.recogniser
+    if recogniser is None:
+        transcript = person.wording.say("heard.nothing")
+        nothing = np.zeros(0, np.int16)
+        return Utterance(transcript, None, SILENCE, nothing, None, started, ready=False)
+    area_id = room_of(hass, satellite_id)
+    overheard: set[str] = set()
+    quiet = person.household.quiet
+    quiet_area = area_id if person.settings.lower_media else None
+    if quiet_area:
+        # Listening does not wait for a slow player.
+        hass.async_create_task(quiet.async_lower(quiet_area, person.actor))
+    try:
+        heard = await _async_listen(person, recogniser, audio, satellite_id, overheard)
+    finally:
+        if quiet_area:
+            person.start_task(quiet.async_restore(quiet_area, person.actor))
+    decision = heard.decision if heard.sound else SILENCE
+    frame = decision.guesses[0].frame if decision.verdict is Verdict.ACT else None
+    here = Surroundings(person, area_id)
+    # Sentence triggers act on the transcript before we are asked to respond.
+    if frame and (
+        is_lesson
+        or len(here.meanings_here(frame)) > 1
+        or here.clearance(frame) is not Clearance.FREE
+    ):
+        frame = None
+    if frame:
+        transcript = person.wording.say("heard.command", here.meanings_here(frame)[0])
+    elif heard.sound is None:
+        transcript = person.wording.say("heard.nothing")
+    elif is_lesson:
+        transcript = person.wording.say("heard.lesson")
+    elif decision.verdict is Verdict.REJECT:
+        transcript = person.wording.say("heard.unknown")
+    else:
+        transcript = person.wording.say("heard.unsure")
+    return Utterance(
+        transcript,
+        frame,
+        decision,
+        heard.samples,
+        heard.sound,
+        started,
+        frozenset(overheard),
+    )
+
+
+async def _async_listen(
+    person: Person,
+    recogniser: Recogniser,
+    audio: AsyncIterable[bytes],
+    satellite_id: str | None,
+    overheard: set[str],
+) -> Heard:
+    hass, settings = person.hass, person.settings
+    area_id = room_of(hass, satellite_id)
+    situation = person.outlook.situation(
+        person.library.targets,
+        settings.caution,
+        area_id,
+        person.household.habit(area_id),
+    )
+    patience = Patience(
+        settings.wait_seconds, settings.pause_seconds, settings.speech_seconds
+    )
+
+    def is_our_voice() -> bool:
+        speakers = talking(hass)
+        if satellite_id is None:
+            # Which of them are near is only known once the caller is.
+            overheard.update(speakers)
+        return satellite_id in speakers or within_earshot(hass, satellite_id, speakers)
+
+    return await async_listen(
+        audio, person.household.worker, (recogniser, situation, patience), is_our_voice
+    )

@@ -96,6 +96,8 @@ def download(folder: Path, on_progress: Callable[[float], None]) -> None:
     done = 0
 
     class Progress(tqdm):  # type: ignore[misc]
+        monitor_interval = 0
+
         def __init__(self, **options: object) -> None:
             super().__init__(**{**options, "file": io.StringIO(), "disable": False})
 

@@ -35,6 +35,8 @@ _LOGGER = logging.getLogger(__name__)
 
 async def async_setup_wyoming(hass: HomeAssistant, entry: OwnWordsEntry) -> None:
     """Serve the profile as its options say. A failure leaves the entities working."""
+    for key in ("no_port", "port_moved"):
+        async_set_issue(hass, entry, key, present=False)
     options = {**WYOMING_DEFAULTS, **entry.options}
     if not options[CONF_WYOMING]:
         await async_unregister_wyoming(hass, entry)

@@ -38,6 +38,8 @@ class Satellite(Named, AssistSatelliteEntity):
         | AssistSatelliteEntityFeature.START_CONVERSATION
     )
 
+    _attr_tts_options = {"preferred_format": "wav"}  # noqa: RUF012
+
     def __init__(self, name):
         super().__init__(name)
         self.announcements = []

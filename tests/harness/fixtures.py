@@ -6,6 +6,7 @@ from unittest.mock import patch
 
 import pytest
 from freezegun import freeze_time
+from homeassistant.components.tts.const import DATA_TTS_MANAGER
 
 import custom_components
 
@@ -35,6 +36,8 @@ async def house(
     with patch.object(custom_components, "__path__", [ours]):
         house = House(hass, clock, hass_admin_user)
         await house.build()
+        # Nothing in a test plays a reply, and writing it to the cache would linger.
+        hass.data[DATA_TTS_MANAGER].use_file_cache = False
         yield house
         await house.settle()
 

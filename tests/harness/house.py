@@ -1,5 +1,7 @@
 """A small house whose devices can be worked as people work them."""
 
+from datetime import timedelta
+
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.core import Context
 from homeassistant.helpers import area_registry as ar
@@ -7,6 +9,7 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity_component import DATA_INSTANCES
 from homeassistant.setup import async_setup_component
+from homeassistant.util import dt as dt_util
 from homeassistant.util import slugify
 from pytest_homeassistant_custom_component.common import (
     MockConfigEntry,
@@ -110,7 +113,7 @@ class House:
         while seconds > 0:
             step = min(seconds, max(1, seconds - 60))
             seconds -= step
-            self._clock.tick(step)
+            self._clock.move_to(dt_util.utcnow() + timedelta(seconds=step))
             async_fire_time_changed(self.hass)
             await self.settle()
 

@@ -1,4 +1,4 @@
-"""The demo's synthesised speech. Run this module to make the clips again."""
+"""The demo's synthesised speech. Run this module to make any missing clip."""
 
 import subprocess
 from pathlib import Path
@@ -24,7 +24,7 @@ PHRASES = {
 }
 
 # Piper draws new timing and intonation for each take; the pace differs on top.
-_LENGTH_SCALES = {1: 1.15, 2: 1.3, 3: 1.05}
+_LENGTH_SCALES = {1: 1.15, 2: 1.3, 3: 1.05, 4: 1.2}
 _VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 
 
@@ -39,7 +39,7 @@ def _path(phrase: str, take: int) -> Path:
 
 
 def _synthesise() -> None:
-    """Make every clip with Piper's LJ Speech voice. Needs piper-tts and ffmpeg."""
+    """Speak with Piper's LJ Speech voice. Needs piper-tts and ffmpeg."""
     from huggingface_hub import hf_hub_download  # noqa: PLC0415
     from piper import PiperVoice, SynthesisConfig  # noqa: PLC0415
 
@@ -50,6 +50,8 @@ def _synthesise() -> None:
     voice = PiperVoice.load(model, config)
     for phrase, text in PHRASES.items():
         for take, scale in _LENGTH_SCALES.items():
+            if _path(phrase, take).exists():
+                continue
             settings = SynthesisConfig(length_scale=scale, volume=0.5)
             (audio,) = voice.synthesize(f"{text}.", settings)
             source = f"-f s16le -ar {audio.sample_rate} -i -"

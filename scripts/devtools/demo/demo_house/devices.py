@@ -4,8 +4,9 @@ import io
 import wave
 from typing import Any, override
 
-from homeassistant.components.fan import FanEntity, FanEntityFeature
-from homeassistant.components.light import ATTR_BRIGHTNESS, LightEntity
+from homeassistant.components.fan import FanEntity
+from homeassistant.components.fan.const import FanEntityFeature
+from homeassistant.components.light import LightEntity
 from homeassistant.components.light.const import ColorMode
 from homeassistant.components.switch import SwitchEntity
 from homeassistant.components.tts import TextToSpeechEntity, TtsAudioType
@@ -48,7 +49,7 @@ class Light(OnOff, LightEntity):
 
     @override
     async def async_turn_on(self, *_args: Any, **kwargs: Any) -> None:
-        self._attr_brightness = kwargs.get(ATTR_BRIGHTNESS, self._attr_brightness)
+        self._attr_brightness = kwargs.get("brightness", self._attr_brightness)
         await super().async_turn_on()
 
 

@@ -3,10 +3,11 @@
 import asyncio
 from typing import Any
 
-from homeassistant.components import assist_pipeline, conversation, stt, tts
+from homeassistant.components import assist_pipeline, conversation, stt
 from homeassistant.components.assist_pipeline import Pipeline
+from homeassistant.components.assist_pipeline.pipeline import KEY_ASSIST_PIPELINE
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.const import CONF_LANGUAGE, MATCH_ALL
+from homeassistant.const import CONF_LANGUAGE, MATCH_ALL, Platform
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.event import async_track_state_added_domain
@@ -43,13 +44,13 @@ async def async_setup_assistant(hass: HomeAssistant, entry: ConfigEntry) -> None
     entry.async_on_unload(async_at_started(hass, mend))
     entry.async_on_unload(
         async_track_state_added_domain(
-            hass, (tts.DOMAIN, stt.DOMAIN, conversation.DOMAIN), mend
+            hass, (Platform.TTS, stt.DOMAIN, conversation.DOMAIN), mend
         )
     )
 
 
 async def _async_create(hass: HomeAssistant, entry: ConfigEntry) -> None:
-    store = (await assist_pipeline.async_setup_pipeline_store(hass)).pipeline_store
+    store = hass.data[KEY_ASSIST_PIPELINE].pipeline_store
     # Satellites choose a pipeline by name, so a twin could take this person's speech.
     taken = {pipeline.name for pipeline in store.async_items()}
     name = base = assistant_name(entry.title)

@@ -6,6 +6,10 @@ from homeassistant.components import (
     persistent_notification,
 )
 from homeassistant.components.assist_pipeline import OPTION_PREFERRED, Pipeline
+from homeassistant.components.assist_pipeline.pipeline import (
+    async_get_pipeline,
+    async_setup_pipeline_store,
+)
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import STATE_UNAVAILABLE, Platform
 from homeassistant.core import HomeAssistant
@@ -25,10 +29,10 @@ async def async_remove_assistant(hass: HomeAssistant, entry: ConfigEntry) -> Non
     Those satellites fall back to the preferred pipeline. Where that may be a cloud,
     ours stays instead, emptied so that it hears nothing, until somebody chooses.
     """
-    store = (await assist_pipeline.async_setup_pipeline_store(hass)).pipeline_store
+    store = (await async_setup_pipeline_store(hass)).pipeline_store
     if (ours := async_get_assistant(hass, entry)) is None:
         return
-    fallback: Pipeline | None = assist_pipeline.async_get_pipeline(hass)
+    fallback: Pipeline | None = async_get_pipeline(hass)
     choices = {ours.name}
     if fallback == ours:
         choices.add(OPTION_PREFERRED)

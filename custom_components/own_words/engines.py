@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
-from homeassistant.components import conversation, tts
+from homeassistant.components import conversation
 from homeassistant.components.assist_pipeline import Pipeline
 from homeassistant.components.tts.const import DATA_TTS_MANAGER
+from homeassistant.components.tts.helper import get_engine_instance
+from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
 from homeassistant.loader import IntegrationNotFound, async_get_integration
@@ -46,8 +48,8 @@ async def async_choose_voice(hass: HomeAssistant, language: str) -> Voice | None
     """Return an installed voice for a language, a local one by preference."""
     voices = []
     legacy_providers = hass.data[DATA_TTS_MANAGER].providers
-    for engine_id in (*hass.states.async_entity_ids(tts.DOMAIN), *legacy_providers):
-        if (engine := tts.get_engine_instance(hass, engine_id)) is None:
+    for engine_id in (*hass.states.async_entity_ids(Platform.TTS), *legacy_providers):
+        if (engine := get_engine_instance(hass, engine_id)) is None:
             continue
         dialects = language_util.matches(
             language, engine.supported_languages, country=hass.config.country

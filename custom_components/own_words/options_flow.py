@@ -13,7 +13,7 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import selector
 from homeassistant.helpers.script import async_validate_actions_config
 
-from .const import CONF_WYOMING, CONF_WYOMING_NETWORK, WYOMING_DEFAULTS
+from .const import CONF_WYOMING, CONF_WYOMING_NETWORK, LANGUAGE_TAGS, WYOMING_DEFAULTS
 from .engine.situation import Caution
 from .home.abilities import DOMAINS
 from .home.targets import entity_of, key_of
@@ -21,7 +21,7 @@ from .teaching.settings import SECONDS_RANGES, Settings
 
 type _Input = dict[str, Any] | None
 
-LANGUAGE_SELECTOR = selector.LanguageSelector()
+LANGUAGE_SELECTOR = selector.LanguageSelector({"languages": LANGUAGE_TAGS})
 
 _ENTITY_LISTS = ("essential", "allowed", "no_confirmation")
 _DEVICES = selector.EntitySelector({"multiple": True, "domain": sorted(DOMAINS)})

@@ -13,10 +13,12 @@ from homeassistant.helpers import service
 from .const import DOMAIN
 from .engine.frame import Frame
 from .runtime import OwnWordsEntry
+from .teaching.exchange import Reply
 from .teaching.profile import Profile
 
 _COMMAND = "command"
 _VALUE = "value"
+_SPEECH = "speech"
 _SATELLITE = "satellite_id"
 
 _UNDO_SCHEMA = probatio.Schema({probatio.Required(ATTR_CONFIG_ENTRY_ID): cv.string})
@@ -28,6 +30,7 @@ _TEACH_SCHEMA = _UNDO_SCHEMA.extend(
     {
         probatio.Required(_COMMAND): cv.string,
         **_DEVICE_FIELDS,
+        probatio.Optional(_SPEECH, default="next"): probatio.In(("next", "last")),
         probatio.Optional(_SATELLITE): cv.entity_domain("assist_satellite"),
     }
 )
@@ -41,21 +44,29 @@ _FORGET_SCHEMA = probatio.All(
 def async_setup_services(hass: HomeAssistant) -> None:
     """Register the actions. Only administrators and automations change lessons."""
     hass.services.async_register(DOMAIN, "undo", _async_undo, _UNDO_SCHEMA)
-    service.async_register_admin_service(hass, DOMAIN, "teach", _teach, _TEACH_SCHEMA)
+    service.async_register_admin_service(
+        hass, DOMAIN, "teach", _async_teach, _TEACH_SCHEMA
+    )
     service.async_register_admin_service(
         hass, DOMAIN, "forget", _async_forget, _FORGET_SCHEMA
     )
 
 
-@callback
-def _teach(call: ServiceCall) -> None:
+async def _async_teach(call: ServiceCall) -> None:
     with _profile_of(call) as profile:
-        profile.teach_next(_frame_of(call, profile), call.data.get(_SATELLITE))
+        frame = _frame_of(call, profile)
+        if call.data[_SPEECH] == "last":
+            _raise_if_failed(await profile.async_teach_last(frame, call.context))
+        else:
+            profile.teach_next(frame, call.data.get(_SATELLITE))
 
 
 async def _async_undo(call: ServiceCall) -> None:
     with _profile_of(call) as profile:
-        reply = await profile.async_undo(call.context)
+        _raise_if_failed(await profile.async_undo(call.context))
+
+
+def _raise_if_failed(reply: Reply) -> None:
     if reply.failed:
         raise HomeAssistantError(
             translation_domain=DOMAIN,

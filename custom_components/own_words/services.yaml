@@ -31,6 +31,14 @@ teach:
       example: "40"
       selector:
         text:
+    speech:
+      default: next
+      selector:
+        select:
+          translation_key: speech
+          options:
+            - next
+            - last
     satellite_id:
       selector:
         entity:

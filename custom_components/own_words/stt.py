@@ -4,6 +4,7 @@ from collections.abc import AsyncIterable
 from typing import override
 
 from homeassistant.components import stt
+from homeassistant.components.stt.models import SpeechAudioProcessing
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
@@ -60,8 +61,8 @@ class OwnWordsSpeechToText(OwnWordsEntity, stt.SpeechToTextEntity):
 
     @property
     @override
-    def audio_processing(self) -> stt.SpeechAudioProcessing:
-        return stt.SpeechAudioProcessing(**AUDIO_PROCESSING)
+    def audio_processing(self) -> SpeechAudioProcessing:
+        return SpeechAudioProcessing(**AUDIO_PROCESSING)
 
     @override
     async def async_process_audio_stream(

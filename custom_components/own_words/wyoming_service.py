@@ -2,7 +2,6 @@
 
 import logging
 from contextlib import suppress
-from functools import partial
 
 from homeassistant.components import network, zeroconf
 from homeassistant.config_entries import SOURCE_USER, ConfigEntry, ConfigEntryState
@@ -103,7 +102,11 @@ async def _async_publish(
         parsed_addresses=[await network.async_get_source_ip(hass)],
     )
     responder = await zeroconf.async_get_async_instance(hass)
-    entry.async_on_unload(partial(responder.async_unregister_service, service))
+
+    async def withdraw() -> None:
+        await responder.async_unregister_service(service)
+
+    entry.async_on_unload(withdraw)
     await responder.async_register_service(service)
 
 

@@ -45,7 +45,8 @@ class Claims:
 
     def recognise(self, text: str, address: str) -> tuple[str, Claim] | None:
         """Exchange a transcript, once, for a token and what it stands for."""
-        for token, claim in self._matching(text, address).items():
+        # The newest first: one that nobody asks for must be the one left to expire.
+        for token, claim in reversed(self._matching(text, address).items()):
             self._transcribed.pop(token)
             self._recognised.put(token, claim)
             return token, claim

@@ -39,6 +39,7 @@ class Server:
         self._local = _Group()
         self._remote = _Group()
         self._listener: asyncio.Server | None = None
+        self._is_stopped = False
 
     async def async_start(self, host: str, port: int) -> int:
         """Listen on a port, or on any free one for 0, and return it."""
@@ -49,6 +50,7 @@ class Server:
 
     async def async_stop(self) -> None:
         """Close the port and every connection, and forget what was heard."""
+        self._is_stopped = True
         if self._listener is not None:
             self._listener.close()
         for group in (self._local, self._remote):
@@ -65,7 +67,8 @@ class Server:
         self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:
         wire = Wire(reader, writer)
-        if (peer := writer.get_extra_info("peername")) is None:
+        peer = writer.get_extra_info("peername")
+        if peer is None or self._is_stopped:
             wire.close()
             return
         group = self._local if ip_address(peer[0]).is_loopback else self._remote

@@ -43,6 +43,43 @@ async def test_the_call_is_made_as_the_user_who_spoke(person, house, hass):
     assert hass.states.get(LAMP).context.user_id == house.user.id
 
 
+async def speak_in_the_app(door, client, samples):
+    """Stream as the phone app and the browser do: a user, and no satellite."""
+    await client.send_json_auto_id(
+        {
+            "type": "assist_pipeline/run",
+            "pipeline": door.pipeline.id,
+            "start_stage": "stt",
+            "end_stage": "intent",
+            "input": {"sample_rate": 16000},
+        }
+    )
+    assert (await client.receive_json())["success"]
+    event = (await client.receive_json())["event"]
+    handler = bytes([event["data"]["runner_data"]["stt_binary_handler_id"]])
+    await client.send_bytes(handler + samples.tobytes())
+    await client.send_bytes(handler)
+    while event["type"] != "run-end":
+        event = (await client.receive_json())["event"]
+        assert event["type"] != "error"
+    await door.house.settle()
+
+
+async def test_the_phone_app_teaches_and_uses_a_command(door, house, hass_ws_client):
+    client = await hass_ws_client(house.hass)
+    await speak_in_the_app(door, client, clip("lamp_on", 1))
+    await house.dashboard(LAMP, "turn_on")
+    await house.wait(5)
+    await house.hass.services.async_call(
+        "light", "turn_off", {"entity_id": LAMP}, blocking=True
+    )
+    assert house.state(LAMP) == "off"
+
+    await speak_in_the_app(door, client, clip("lamp_on", 2))
+
+    assert house.state(LAMP) == "on"
+
+
 async def test_typing_a_transcript_does_nothing(door, house, hass):
     await door.teach(clip("lamp_on", 1), LAMP)
     turn = await door.say(clip("lamp_on", 1))

@@ -68,7 +68,9 @@ async def async_setup_wyoming(hass: HomeAssistant, entry: OwnWordsEntry) -> None
         old=str(remembered),
         new=str(port),
     )
-    entry.async_create_task(hass, _async_publish(hass, entry, name, is_open=is_open))
+    await _async_register(hass, entry)
+    if is_open:
+        await _async_advertise(hass, entry, name)
 
 
 async def async_unregister_wyoming(hass: HomeAssistant, entry: ConfigEntry) -> None:
@@ -83,14 +85,9 @@ async def _async_listen(server: Server, host: str, remembered: int) -> int:
     return await server.async_start(host, 0)
 
 
-async def _async_publish(
-    hass: HomeAssistant, entry: ConfigEntry, name: str, *, is_open: bool
-) -> None:
-    registered = await _async_register(hass, entry)
-    if not is_open:
-        return
+async def _async_advertise(hass: HomeAssistant, entry: ConfigEntry, name: str) -> None:
     service_name = f"own-words-{entry.entry_id.lower()}.{_SERVICE_TYPE}"
-    if registered:
+    if registered := _registered(hass, entry):
         # The id that discovery will work out, so that it offers no second entry.
         hass.config_entries.async_update_entry(
             registered, unique_id=f"{service_name}_{name}"
@@ -107,19 +104,17 @@ async def _async_publish(
         await responder.async_unregister_service(service)
 
     entry.async_on_unload(withdraw)
-    await responder.async_register_service(service)
+    entry.async_create_task(hass, responder.async_register_service(service))
 
 
-async def _async_register(
-    hass: HomeAssistant, entry: ConfigEntry
-) -> ConfigEntry | None:
+async def _async_register(hass: HomeAssistant, entry: ConfigEntry) -> None:
     entries = hass.config_entries
     address = {CONF_HOST: LOOPBACK, CONF_PORT: entry.data[CONF_PORT]}
     if registered := _registered(hass, entry):
         entries.async_update_entry(registered, data=address)
         if registered.state is ConfigEntryState.SETUP_RETRY:
             entries.async_schedule_reload(registered.entry_id)
-        return registered
+        return
     result = await entries.flow.async_init(
         _WYOMING, context={"source": SOURCE_USER}, data=address
     )
@@ -127,11 +122,10 @@ async def _async_register(
         _LOGGER.warning("The Wyoming integration did not take our port: %s", result)
         if result["type"] is FlowResultType.FORM:
             entries.flow.async_abort(result["flow_id"])
-        return None
+        return
     entries.async_update_entry(
         entry, data={**entry.data, CONF_WYOMING_ENTRY_ID: result["result"].entry_id}
     )
-    return result["result"]
 
 
 def _registered(hass: HomeAssistant, entry: ConfigEntry) -> ConfigEntry | None:

@@ -13,7 +13,8 @@ READING_LIGHT = "light.reading_light"
 _ACTIVITY = "event.own_words_demo_activity"
 _DEVICES = ("light.", "fan.", "switch.kettle")
 _OUR_LOG_FAULT = re.compile(
-    r"^.* (ERROR .*own_words|Detected .*own_words).*$", re.MULTILINE
+    r"^.*(ERROR .*custom_components.own_words|custom_components/own_words/).*$",
+    re.MULTILINE,
 )
 
 

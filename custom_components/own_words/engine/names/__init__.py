@@ -1,0 +1,1 @@
+"""Commands that need no lesson: Home Assistant's sentences with this house's names."""

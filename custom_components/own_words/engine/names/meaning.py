@@ -1,0 +1,175 @@
+"""What a whole sentence means in this house."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+from ..frame import Frame
+from .automaton import Parse
+from .grammar import NO, TRIGGER, YES
+from .house import Entity, House
+from .lexicon import Mention
+
+SENTENCE = "sentence"
+
+type Actions = Mapping[tuple[str, str], str]
+"""For an intent and a domain, the action of the plain frame that stands for them."""
+
+SWITCHING: Actions = {
+    (intent, domain): action
+    for intent, action in (("HassTurnOn", "on"), ("HassTurnOff", "off"))
+    for domain in ("light", "switch", "fan", "media_player", "input_boolean", "climate")
+}
+
+_SELECTORS = frozenset({"name", "area", "floor", "domain", "device_class"})
+_DIFFER_BY_ANSWER = frozenset({"HassRespond", "HassGetState"})
+_SENT_TO_AREA = frozenset({"HassVacuumCleanArea"})
+
+_ELSEWHERE = 0.7
+"""The share for a shortened name from another room: enough to ask, not to act."""
+_IMPOSSIBLE = 0.02
+"""The share for what the house lacks: a last guess, too weak to ask about."""
+
+type _Slots = dict[str, object]
+
+
+class _Rank(IntEnum):
+    """Which parse wins when the same words have several."""
+
+    TRIGGER = 0
+    NAME = 1
+    NAME_WITH_AREA = 2
+    NO_NAME = 3
+    SHORTENED_NAME = 4
+    IMPOSSIBLE = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Meaning:
+    """An intent with its slots."""
+
+    key: Hashable
+    """Equal for all wordings of one meaning."""
+    frame: Frame
+    text: str
+    share: float = 1.0
+    """The chance that this was meant, given that these words were said."""
+
+    @property
+    def is_possible(self) -> bool:
+        """Tell whether the house has what the sentence speaks of."""
+        return self.key is not None
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    rank: _Rank
+    meaning: Meaning
+    is_here: bool = False
+
+
+class Interpreter:
+    """Checks parses against what the house holds."""
+
+    def __init__(self, house: House, actions: Actions) -> None:
+        self._actions = actions
+        self._members: defaultdict[tuple[object, ...], list[Entity]] = defaultdict(list)
+        for entity in house.entities:
+            self._members[entity.domain, "area", entity.area].append(entity)
+            self._members[entity.domain, "floor", entity.floor].append(entity)
+            self._members[entity.domain, "house", None].append(entity)
+
+    def meanings(
+        self, parses: Iterable[Parse], satellite_area: str | None
+    ) -> list[Meaning]:
+        """Share one sentence out among its meanings."""
+        found = [self._read(parse, satellite_area) for parse in parses]
+        best = min((each.rank for each in found), default=None)
+        found = [each for each in found if each.rank == best]
+        found = [each for each in found if each.is_here] or found
+        # Where only the intent is in doubt, Home Assistant takes the first parse.
+        distinct: dict[Frame, Meaning] = {}
+        for each in found:
+            distinct.setdefault(each.meaning.frame, each.meaning)
+        return [
+            replace(each, share=each.share / len(distinct))
+            for each in distinct.values()
+        ]
+
+    def _read(self, parse: Parse, satellite_area: str | None) -> _Candidate:
+        template = parse.template
+        slots: _Slots = {
+            **{name: str(value) for name, value in template.data.slots.items()},
+            **{name: filler.value for name, filler in parse.slots.items()},
+        }
+        if template.intent in {YES, NO}:
+            frame = Frame(action=template.intent)
+            return _Candidate(_Rank.NO_NAME, Meaning(frame, frame, parse.text))
+        if template.intent == TRIGGER:
+            meaning = Meaning(template, _sentence(parse), parse.text)
+            return _Candidate(_Rank.TRIGGER, meaning)
+        if isinstance(mention := slots.get("name"), Mention):
+            return self._named(parse, slots, mention, satellite_area)
+        if "area" in template.data.requires_context:
+            if satellite_area is None:
+                return _impossible(parse)
+            slots.setdefault("area", satellite_area)
+        return self._unnamed(parse, slots)
+
+    def _named(
+        self, parse: Parse, slots: _Slots, mention: Mention, satellite_area: str | None
+    ) -> _Candidate:
+        entity = mention.entity
+        if parse.template.intent in _SENT_TO_AREA:
+            slots["destination"] = slots.pop("area", satellite_area)
+        if (
+            slots.get("area", entity.area) != entity.area
+            or slots.get("floor", entity.floor) != entity.floor
+        ):
+            return _impossible(parse)
+        meaning = self._meaning(parse, slots, entity)
+        is_here = satellite_area is not None and entity.area == satellite_area
+        if not mention.drops_area:
+            rank = _Rank.NAME_WITH_AREA if mention.adds_area else _Rank.NAME
+            return _Candidate(rank, meaning, is_here)
+        if not is_here and "area" not in slots:
+            meaning = replace(meaning, share=_ELSEWHERE)
+        return _Candidate(_Rank.SHORTENED_NAME, meaning, is_here)
+
+    def _unnamed(self, parse: Parse, slots: _Slots) -> _Candidate:
+        only = None
+        if "domain" in slots and not parse.template.is_question:
+            kind = next((kind for kind in ("area", "floor") if kind in slots), "house")
+            members = [
+                entity
+                for domain in parse.template.slot_domains or [slots["domain"]]
+                for entity in self._members.get((domain, kind, slots.get(kind)), ())
+                if slots.get("device_class", entity.device_class) == entity.device_class
+            ]
+            if not members:
+                return _impossible(parse)
+            only = members[0] if len(members) == 1 else None
+        return _Candidate(_Rank.NO_NAME, self._meaning(parse, slots, only))
+
+    def _meaning(self, parse: Parse, slots: _Slots, entity: Entity | None) -> Meaning:
+        intent = parse.template.intent
+        frame = _sentence(parse)
+        if entity is not None:
+            slots = {name: slots[name] for name in slots.keys() - _SELECTORS}
+            if action := self._actions.get((intent, entity.domain)):
+                frame = Frame(action=action, target=entity.id)
+            elif "name" in parse.slots:
+                frame = Frame(frame, target=entity.id, name=parse.slots["name"].written)
+        answer = parse.template.data.response if intent in _DIFFER_BY_ANSWER else None
+        key = intent, entity and entity.id, frozenset(slots.items()), answer
+        return Meaning(key, frame, parse.text)
+
+
+def _sentence(parse: Parse) -> Frame:
+    return Frame(action=SENTENCE, text=parse.text)
+
+
+def _impossible(parse: Parse) -> _Candidate:
+    meaning = Meaning(None, _sentence(parse), parse.text, _IMPOSSIBLE)
+    return _Candidate(_Rank.IMPOSSIBLE, meaning)

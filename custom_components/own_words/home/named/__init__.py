@@ -1,0 +1,1 @@
+"""Home Assistant's side of commands that need no lesson."""

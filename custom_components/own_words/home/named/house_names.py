@@ -1,0 +1,121 @@
+"""Keeps a reader of the house's names up to date."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.helpers.event import async_call_later
+
+from ...engine.encoder import Encoding
+from ...engine.names.house import House
+from ...engine.names.meaning import SWITCHING, Actions
+from ...engine.names.reader import NameReader, NamesModel
+from ...engine.situation import Reading
+from ..targets import place_name
+from .survey import describe_house, watch_house
+
+_LOGGER = logging.getLogger(__name__)
+
+_SETTLE_SECONDS = 0.3
+"""Changes come in bursts, such as an integration's entities, so they are gathered."""
+
+_ACTIONS: Actions = {
+    **SWITCHING,
+    ("HassTurnOn", "cover"): "open",
+    ("HassTurnOff", "cover"): "close",
+    ("HassTurnOn", "valve"): "open",
+    ("HassTurnOff", "valve"): "close",
+    ("HassTurnOn", "lock"): "lock",
+    ("HassTurnOff", "lock"): "unlock",
+    ("HassTurnOn", "scene"): "activate",
+    ("HassTurnOn", "script"): "run",
+}
+"""These come out as the frames that a switch would teach, so the two can agree."""
+
+_MODELS: WeakValueDictionary[Path, NamesModel] = WeakValueDictionary()
+"""Profiles share the decoder, and it is freed with the last of their readers."""
+
+type OnWorker = Callable[[Callable[[], NameReader]], Awaitable[NameReader]]
+"""Runs a job on the engine's one thread."""
+
+
+class HouseNames:
+    """One profile's named commands."""
+
+    def __init__(
+        self, hass: HomeAssistant, language: str, model_folder: Path, run: OnWorker
+    ) -> None:
+        self._hass, self._language = hass, language
+        self._model_folder, self._run = model_folder, run
+        self._house: House | None = None
+        self._reader: NameReader | None = None
+        self._is_stale = True
+        self._building = asyncio.Lock()
+        self._unsubscribers: list[CALLBACK_TYPE] = []
+        self._cancel_timer: CALLBACK_TYPE | None = None
+
+    @callback
+    def start(self) -> None:
+        """Begin to follow the house. The model's files must be there."""
+        self._unsubscribers = watch_house(self._hass, self._note_change)
+        self._note_change()
+
+    @callback
+    def stop(self) -> None:
+        """Stop following, and let the decoder go."""
+        while self._unsubscribers:
+            self._unsubscribers.pop()()
+        if self._cancel_timer:
+            self._cancel_timer()
+        self._cancel_timer = self._house = self._reader = None
+
+    async def async_refresh(self, _now: object = None) -> None:
+        """Catch up with the house now. A timer does this soon after any change."""
+        if self._cancel_timer:
+            self._cancel_timer()
+            self._cancel_timer = None
+        async with self._building:
+            if not (self._is_stale and self._unsubscribers):
+                return
+            self._is_stale = False
+            house = describe_house(self._hass, self._language)
+            if house == self._house:
+                return
+            reader = None
+            try:
+                reader = await self._run(partial(self._build, house))
+            except Exception:
+                # Old names could work the wrong device, so they go. Lessons still work.
+                _LOGGER.exception("Commands by name are not available")
+            if self._unsubscribers:
+                self._house, self._reader = house if reader else None, reader
+
+    @callback
+    def reader_for(
+        self, area_id: str | None
+    ) -> Callable[[Encoding], Sequence[Reading]]:
+        """Return a Situation's read_names for a satellite in some area."""
+        area = place_name(self._hass, "area", area_id) if area_id else None
+
+        def read(encoding: Encoding) -> Sequence[Reading]:
+            reader = self._reader
+            return reader.read(encoding, area) if reader else ()
+
+        return read
+
+    @callback
+    def _note_change(self) -> None:
+        self._is_stale = True
+        if self._cancel_timer is None:
+            self._cancel_timer = async_call_later(
+                self._hass, _SETTLE_SECONDS, self.async_refresh
+            )
+
+    def _build(self, house: House) -> NameReader:
+        model = _MODELS.get(self._model_folder) or NamesModel(self._model_folder)
+        _MODELS[self._model_folder] = model
+        return NameReader(model, house, _ACTIONS)

@@ -1,12 +1,17 @@
 """Say it, flip the switch, and from then on those words do it."""
 
 import asyncio
+from datetime import timedelta
+from unittest.mock import patch
 
 import numpy as np
+from homeassistant.components.demo.media_player import DemoTVShowPlayer
 from homeassistant.core import Context
 from homeassistant.helpers import entity_registry as er
+from homeassistant.util import dt as dt_util
 
 from custom_components.own_words.engine.example import Trust
+from custom_components.own_words.teaching import ears
 from tests.teaching.words import (
     CEILING,
     FAN,
@@ -59,16 +64,27 @@ async def test_off_then_on_teaches_the_final_state_to_every_like_try(door):
     assert given(door) == ["turn on Desk lamp"] * 2
 
 
-async def test_a_switch_during_the_utterance_is_for_that_utterance(door):
+async def test_a_switch_during_the_utterance_is_for_that_utterance(door, clock):
     house = door.house
+    await house.wall(LAMP, "turn_on")
     await door.say(word("other"))
+
+    listening, listen = asyncio.Event(), ears.async_listen
+
+    async def listen_and_tell(*arguments):
+        listening.set()
+        return await listen(*arguments)
 
     async def speech():
         yield word("lamp").tobytes()
+        await listening.wait()
+        await house.entity(LAMP).async_turn_off()
         await house.entity(LAMP).async_turn_on()
+        clock.move_to(dt_util.utcnow() + timedelta(seconds=4))
         yield bytes(200_000)
 
-    await door.say(speech())
+    with patch.object(ears, "async_listen", listen_and_tell):
+        await door.say(speech())
     await house.switch_off_later(LAMP)
     assert given(door) == ["turn on Desk lamp"]
     await door.say(word("lamp", 2))
@@ -154,6 +170,14 @@ async def test_a_device_in_another_room_asks_at_its_first_use(door):
     await house.switch_off_later(KETTLE)
     await door.say(word("lamp", 3))
     assert house.state(KETTLE) == "on"
+
+
+async def test_words_over_a_television_take_three_showings(door):
+    television = await door.house.add(DemoTVShowPlayer(), area="Office")
+    assert door.house.state(television) == "playing"
+    for number, taught in ((1, 0), (2, 0), (3, 3)):
+        await door.teach(word("lamp", number), LAMP)
+        assert len(given(door)) == taught
 
 
 async def test_silence_opens_no_window(door):

@@ -19,8 +19,9 @@ from .abilities import (
     toggled,
 )
 from .frames import ACTION, FIELD_PREFIX, LESS, MORE, OFF, TARGET, TOGGLE, VALUE
+from .reach import reach_of
 from .reading import Move, value_before
-from .safety import Clearance, Guard, reach_of
+from .safety import Clearance, Guard
 from .targets import keys_in, members_of, states_of, with_members
 from .undo import way_back
 from .watcher import Watcher
@@ -75,7 +76,8 @@ def move_for(frame: Frame, state: State) -> Move | None:
     }
     if ability is None or not ability.suits(state, value):
         return None
-    return Move(ability, value, fields) if ability.is_momentary or not fields else None
+    takes_fields = ability.action in {"run", "send"}
+    return Move(ability, value, fields) if takes_fields or not fields else None
 
 
 class Actor:
@@ -95,7 +97,8 @@ class Actor:
         is_known = all(map(self._guard.was_taught, keys_in(target)))
         return self._guard.check(
             (state.entity_id for state in states_of(self._hass, target)),
-            turns_off=frame[ACTION] in {OFF, TOGGLE, "activate"} and not is_known,
+            turns_off=frame[ACTION] in {OFF, TOGGLE, "activate", "run"}
+            and not is_known,
         )
 
     async def async_perform(

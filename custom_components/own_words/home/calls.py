@@ -40,7 +40,12 @@ class Call:
 
     @classmethod
     def read(
-        cls, hass: HomeAssistant, domain: str, service: str, data: Mapping[str, Any]
+        cls,
+        hass: HomeAssistant,
+        known: Mapping[str, State],
+        domain: str,
+        service: str,
+        data: Mapping[str, Any],
     ) -> Self:
         """Find the entities that a call is for."""
         if domain == "script" and service not in _SCRIPT_SERVICES:
@@ -49,7 +54,7 @@ class Call:
             service = "turn_on"
         selection = {key: ids for key in _TARGET_KEYS if (ids := _ids(data.get(key)))}
         if selection.get("entity_id") == ["all"]:
-            states = hass.states.async_all(domain)
+            states = [state for state in known.values() if state.domain == domain]
         else:
             named = {
                 entity_of(hass, key) or key for key in selected_by(hass, {**selection})
@@ -60,7 +65,7 @@ class Call:
             states = [
                 state
                 for entity_id in sorted(named | with_members(hass, groups))
-                if (state := hass.states.get(entity_id)) and state.domain == domain
+                if (state := known.get(entity_id)) and state.domain == domain
             ]
         return cls(domain, service, data, selection, states)
 

@@ -34,8 +34,11 @@ async def _async_succeeds(
         sequence = await async_validate_actions_config(
             hass, cv.SCRIPT_SCHEMA(deepcopy(list(actions)))
         )
-        script = Script(hass, sequence, "Get my carer", "own_words", top_level=False)
-        await script.async_run({}, context)
+        script = Script(hass, sequence, "Get my carer", "own_words")
+        try:
+            await script.async_run({}, context)
+        finally:
+            await script.async_unload()
     except Exception:
         _LOGGER.exception("The actions for calling a carer failed")
         return False

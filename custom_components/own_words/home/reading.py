@@ -133,6 +133,19 @@ def _setting_move(old: State, new: State) -> Move | None:
     return None
 
 
+def move_as_obeyed(asked: Move | None, old: State, new: State) -> Move | None:
+    """Return what a call came to, taking from the states what the call left open."""
+    if asked is None:
+        return move_in_change(old, new) if old.entity_id == new.entity_id else None
+    setting = asked.ability.value
+    if setting is None:
+        return asked
+    value = setting.read(new) if asked.value is None else asked.value
+    if value is None or (value == "0" and new.state == OFF):
+        return move_in_change(old, new)
+    return Move(asked.ability, value)
+
+
 def value_before(move: Move, state: State) -> str:
     """Return what a move started from: the earlier value, else the earlier state."""
     setting = move.ability.value

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
-from homeassistant.components import script
 from homeassistant.core import HomeAssistant, split_entity_id
 from homeassistant.helpers import entity_registry as er
 
-from .targets import key_of, selected_by, with_members
+from .reach import reach_of
+from .targets import key_of
 
 _RISKY_DOMAINS = frozenset({"alarm_control_panel", "lock", "siren", "valve"})
 _RISKY_COVERS = frozenset({"door", "garage", "gate"})
@@ -36,13 +36,9 @@ class Guard:
 
     def check(self, entity_ids: Iterable[str], *, turns_off: bool) -> Clearance:
         """Return the clearance for working some entities and all that they reach."""
+        reached = reach_of(self.hass, entity_ids)
         return max(
-            (
-                self._check_one(member, turns_off=turns_off and not is_known)
-                for entity_id in entity_ids
-                for is_known in [self.was_taught(key_of(self.hass, entity_id))]
-                for member in reach_of(self.hass, [entity_id])
-            ),
+            (self._check_one(entity_id, turns_off=turns_off) for entity_id in reached),
             default=Clearance.FREE,
         )
 
@@ -97,52 +93,3 @@ class Guard:
             return str(state.attributes["device_class"])
         entry = er.async_get(self.hass).async_get(entity_id)
         return (entry.device_class or entry.original_device_class) if entry else None
-
-
-def reach_of(hass: HomeAssistant, entity_ids: Iterable[str]) -> set[str]:
-    """Return some entities, their members, and all that their scripts mention."""
-    found: set[str] = set()
-    fresh = set(entity_ids)
-    while fresh := with_members(hass, fresh) - found:
-        found |= fresh
-        fresh = {
-            mentioned
-            for entity_id in fresh
-            if entity_id.startswith("script.")
-            for mentioned in _mentioned_by(hass, entity_id)
-        }
-    return found
-
-
-def _mentioned_by(hass: HomeAssistant, script_id: str) -> set[str]:
-    return selected_by(
-        hass,
-        {
-            "entity_id": script.entities_in_script(hass, script_id),
-            "device_id": script.devices_in_script(hass, script_id),
-            "area_id": script.areas_in_script(hass, script_id),
-            "floor_id": script.floors_in_script(hass, script_id),
-            "label_id": script.labels_in_script(hass, script_id),
-        },
-    ) | _scripts_called_by(hass, script_id)
-
-
-def _scripts_called_by(hass: HomeAssistant, script_id: str) -> set[str]:
-    """Return the scripts that one calls by their own action, such as script.leave."""
-    component = hass.data.get("script")
-    entity = component.get_entity(script_id) if component else None
-    registry = er.async_get(hass)
-    called: set[str] = set()
-    waiting = [getattr(entity, "raw_config", None)]
-    while waiting:
-        match waiting.pop():
-            case dict(mapping):
-                waiting += mapping.values()
-            case list(items):
-                waiting += items
-            case str(text) if text.startswith("script."):
-                name = text.removeprefix("script.")
-                called.add(
-                    registry.async_get_entity_id("script", "script", name) or text
-                )
-    return called

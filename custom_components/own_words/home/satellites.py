@@ -1,12 +1,13 @@
 """Where a satellite is, whether it is talking, and how to speak through it."""
 
-import asyncio
 import logging
 from collections.abc import Callable
+from datetime import datetime
 
-from homeassistant.core import HomeAssistant, State
+from homeassistant.core import HassJob, HomeAssistant, State, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import device_registry as dr
+from homeassistant.helpers.event import async_call_later
 
 from . import clock
 from .targets import area_of
@@ -17,8 +18,8 @@ _DOMAIN = "assist_satellite"
 _LONGEST_REPLY_SECONDS = 30
 """A satellite that has been responding for longer is stuck, not talking."""
 
-_POLL_SECONDS = 0.25
-_MOST_POLLS = 240
+_RETRY_SECONDS = 0.5
+_MOST_TRIES = 120
 
 
 def room_of(
@@ -60,24 +61,34 @@ def playing_in(hass: HomeAssistant, area_id: str | None) -> list[State]:
     ]
 
 
-async def async_announce(
-    hass: HomeAssistant, satellite_id: str, text: str, is_current: Callable[[], bool]
+def announce(
+    hass: HomeAssistant,
+    satellite_id: str,
+    text: str,
+    is_current: Callable[[], bool],
+    tries_left: int = _MOST_TRIES,
 ) -> None:
     """Say something once it would cut nobody off, unless it is stale by then."""
-    for _ in range(_MOST_POLLS):
-        state = hass.states.get(satellite_id)
-        if state is None or not is_current():
-            return
-        listening = {
-            other.entity_id
-            for other in hass.states.async_all(_DOMAIN)
-            if other.state == "listening"
-        }
-        if state.state == "idle" and not within_earshot(hass, satellite_id, listening):
-            break
-        await asyncio.sleep(_POLL_SECONDS)
-    else:
+    state = hass.states.get(satellite_id)
+    if state is None or not tries_left or not is_current():
         return
+    listening = {
+        other.entity_id
+        for other in hass.states.async_all(_DOMAIN)
+        if other.state == "listening"
+    }
+    if state.state == "idle" and not within_earshot(hass, satellite_id, listening):
+        hass.async_create_task(_async_announce(hass, satellite_id, text))
+        return
+
+    @callback
+    def try_again(_now: datetime) -> None:
+        announce(hass, satellite_id, text, is_current, tries_left - 1)
+
+    async_call_later(hass, _RETRY_SECONDS, HassJob(try_again, cancel_on_shutdown=True))
+
+
+async def _async_announce(hass: HomeAssistant, satellite_id: str, text: str) -> None:
     try:
         await hass.services.async_call(
             _DOMAIN,

@@ -131,7 +131,8 @@ def members_of(hass: HomeAssistant, entity_id: str) -> list[str]:
             if isinstance(listed, list | tuple | set):
                 members += listed
     entry = er.async_get(hass).async_get(entity_id)
-    if entry and (wrapped := entry.options.get("switch_as_x", {}).get("entity_id")):
+    options = entry.options.get("switch_as_x") if entry else None
+    if options and (wrapped := options.get("entity_id")):
         members.append(entity_of(hass, wrapped) or wrapped)
     return [m for m in members if isinstance(m, str) and valid_entity_id(m)]
 

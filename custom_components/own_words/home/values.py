@@ -39,7 +39,11 @@ class Choice:
 
     def asked_in(self, data: Mapping[str, Any]) -> str | None:
         """Return the value that a call asks for. The call is not yet validated."""
-        return self._from_call(data[self.field]) if self.field in data else None
+        if self.field in data:
+            return self._from_call(data[self.field])
+        if self.attribute in self.other_fields and self.attribute in data:
+            return self._from_state(data[self.attribute])
+        return None
 
     def to_call(self, value: str, state: State) -> object:  # noqa: ARG002
         """Return a value as a call takes it."""

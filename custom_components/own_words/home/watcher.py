@@ -30,7 +30,7 @@ from .causes import Agent, Cause, Causes
 from .change import Change
 from .frames import LESS, MORE, as_number
 from .order import Order
-from .reading import Move, move_in_change, value_before
+from .reading import Move, move_as_obeyed, move_in_change, value_before
 from .targets import is_exposed, key_of, members_of, shared_area, with_members
 
 _NO_STATE = frozenset({STATE_UNAVAILABLE, STATE_UNKNOWN})
@@ -53,6 +53,11 @@ class Watcher:
         self._hass = hass
         self._on_change = on_change
         self._causes = Causes(hass, is_program)
+        self._seen = {
+            state.entity_id: state for state in hass.states.async_all(DOMAINS)
+        }
+        """The states as of the event in hand. Events queue up, so a call's effect may
+        already be in the state machine when the call is announced."""
         self._orders: dict[str, Order] = {}
         self._back_online: dict[str, float] = {}
         self._last_lit: dict[str, State] = {}
@@ -91,7 +96,11 @@ class Watcher:
         time, data = clock.now(), event.data
         cause = self._causes.of_call(event.context)
         call = Call.read(
-            self._hass, data["domain"], data["service"], data["service_data"] or {}
+            self._hass,
+            self._seen,
+            data["domain"],
+            data["service"],
+            data["service_data"] or {},
         )
         called = {state.entity_id for state in call.states}
         reached = with_members(self._hass, called)
@@ -110,8 +119,7 @@ class Watcher:
     def _place_orders(self, call: Call, reached: set[str], blank: Order) -> None:
         blank.fade_seconds = as_number(call.data.get("transition")) or 0
         for entity_id in reached:
-            state = self._hass.states.get(entity_id)
-            if state is None or state.domain not in DOMAINS:
+            if (state := self._seen.get(entity_id)) is None:
                 continue
             order = replace(blank)
             earlier = self._orders.get(entity_id)
@@ -127,33 +135,26 @@ class Watcher:
         self, call: Call, target: str, reached: set[str], context: Context
     ) -> None:
         """Report a person's call once a device shows that it went through."""
-        first = call.states[0]
+        first, time = call.states[0], clock.now()
         asked = call.move_for(self._hass, first)
-        if asked is None:
-            return
-        change = Change(
-            asked.frame(target),
-            frozenset(reached),
-            clock.now(),
-            before=value_before(asked, first),
-            area_id=shared_area(self._hass, (s.entity_id for s in call.states)),
-            gesture=context.id,
-        )
-        if asked.ability.traceless or asked.value in {MORE, LESS}:
-            self._hass.async_create_task(self._report_if_permitted(change, context))
+        area_id = shared_area(self._hass, (state.entity_id for state in call.states))
+
+        def change_for(move: Move) -> Change:
+            before = value_before(move, first)
+            frame = move.frame(target)
+            return Change(frame, frozenset(reached), time, before, area_id, context.id)
+
+        if asked and (asked.ability.traceless or asked.value in {MORE, LESS}):
+            report = self._report_if_permitted(change_for(asked), context)
+            self._hass.async_create_task(report)
             return
         orders = [self._orders[state.entity_id] for state in call.states]
 
         def obeyed(state: State) -> None:
-            move: Move | None = asked
-            if (setting := asked.ability.value) and asked.value is None:
-                value = setting.read(state)
-                move = Move(asked.ability, value) if value else None
-                move = move or move_in_change(first, state)
-            if move:
+            if move := move_as_obeyed(asked, first, state):
                 for order in orders:
                     order.on_obeyed = None
-                self._on_change(replace(change, frame=move.frame(target)))
+                self._on_change(change_for(move))
 
         for order in orders:
             order.on_obeyed = obeyed
@@ -173,9 +174,11 @@ class Watcher:
         entity_id = event.data["entity_id"]
         old, new = event.data["old_state"], event.data["new_state"]
         if new is None:
-            for table in (self._orders, self._back_online, self._last_lit):
+            for table in (self._seen, self._orders, self._back_online, self._last_lit):
                 table.pop(entity_id, None)
-        if old is None or new is None or new.state in _NO_STATE:
+            return
+        self._seen[entity_id] = new
+        if old is None or new.state in _NO_STATE:
             return
         time = clock.now()
         if old.domain == "light" and old.state == STATE_ON != new.state:

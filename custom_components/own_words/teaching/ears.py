@@ -14,6 +14,7 @@ from .exchange import Utterance
 from .hearing import async_listen
 from .person import Person
 from .surroundings import Surroundings
+from .worker import WorkerStoppedError
 
 SILENCE = Decision(Verdict.REJECT, Reason.NO_SPEECH)
 
@@ -29,9 +30,7 @@ async def async_hear(
     """Return the utterance in a stream."""
     hass, recogniser = person.hass, person.library.recogniser
     if recogniser is None:
-        transcript = person.wording.say("heard.nothing")
-        nothing = np.zeros(0, np.int16)
-        return Utterance(transcript, None, SILENCE, nothing, None, started, ready=False)
+        return _unheard(person, started)
     area_id = room_of(hass, satellite_id)
     overheard: set[str] = set()
     quiet = person.household.quiet
@@ -41,6 +40,8 @@ async def async_hear(
         hass.async_create_task(quiet.async_lower(quiet_area, person.actor))
     try:
         heard = await _async_listen(person, recogniser, audio, satellite_id, overheard)
+    except WorkerStoppedError:
+        return _unheard(person, started)
     finally:
         if quiet_area:
             person.start_task(quiet.async_restore(quiet_area, person.actor))
@@ -51,19 +52,15 @@ async def async_hear(
     if frame and (
         is_lesson
         or len(here.meanings_here(frame)) > 1
-        or here.clearance(frame) is not Clearance.FREE
+        or here.clearance(here.meanings_here(frame)[0]) is not Clearance.FREE
     ):
         frame = None
-    if frame:
-        transcript = person.wording.say("heard.command", here.meanings_here(frame)[0])
-    elif heard.sound is None:
-        transcript = person.wording.say("heard.nothing")
-    elif is_lesson:
-        transcript = person.wording.say("heard.lesson")
-    elif decision.verdict is Verdict.REJECT:
-        transcript = person.wording.say("heard.unknown")
-    else:
-        transcript = person.wording.say("heard.unsure")
+    wording = person.wording
+    transcript = (
+        wording.say("heard.command", here.meanings_here(frame)[0])
+        if frame
+        else wording.say(_placeholder(decision, is_lesson=is_lesson))
+    )
     return Utterance(
         transcript,
         frame,
@@ -73,6 +70,20 @@ async def async_hear(
         started,
         frozenset(overheard),
     )
+
+
+def _placeholder(decision: Decision, *, is_lesson: bool) -> str:
+    if decision is SILENCE:
+        return "heard.nothing"
+    if is_lesson:
+        return "heard.lesson"
+    return "heard.unknown" if decision.verdict is Verdict.REJECT else "heard.unsure"
+
+
+def _unheard(person: Person, started: float) -> Utterance:
+    transcript = person.wording.say("heard.nothing")
+    nothing = np.zeros(0, np.int16)
+    return Utterance(transcript, None, SILENCE, nothing, None, started, ready=False)
 
 
 async def _async_listen(

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from pathlib import Path
-from typing import Self
 
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.storage import Store
@@ -50,17 +49,17 @@ class Household:
         self._model: SpeechModel | None = None
         self._model_lock = asyncio.Lock()
 
-    @classmethod
-    async def async_join(
-        cls, hass: HomeAssistant, entry_id: str, settings: Settings
-    ) -> Self:
-        """Add a profile to the household, which is made if need be."""
-        household = hass.data.get(_KEY)
-        if not isinstance(household, cls):
-            household = hass.data[_KEY] = cls(hass)
-        household._members[entry_id] = settings
-        await household._habits_loaded
-        return household
+    @staticmethod
+    def of(hass: HomeAssistant) -> Household:
+        """Return the household, which is made if need be. Join it at once."""
+        if _KEY not in hass.data:
+            hass.data[_KEY] = Household(hass)
+        return hass.data[_KEY]
+
+    async def async_join(self, entry_id: str, settings: Settings) -> None:
+        """Add a profile."""
+        self._members[entry_id] = settings
+        await self._habits_loaded
 
     async def async_leave(self, entry_id: str) -> None:
         """Take a profile out, and shut down after the last."""
@@ -72,7 +71,7 @@ class Household:
             unsubscribe()
         if self._has_unsaved_habits:
             await self._habit_store.async_save(self._habit_counts())
-        await self._hass.async_add_executor_job(self.worker.stop)
+        await self.worker.stop()
 
     async def async_model(self, folder: Path) -> SpeechModel:
         """Return the one model, loading it from a folder if nobody has yet."""

@@ -30,6 +30,8 @@ class Lesson:
     trust: Trust
     origin: Origin
     time: float
+    """When it was said, in seconds since the epoch."""
+
     occasion: str
     """Shared by the tries that one demonstration or answer explained."""
 
@@ -76,7 +78,9 @@ class Lesson:
                 "area_id": str() | None as area_id,
                 "before": str() | None as before,
                 "shown": dict() | None as shown,
-            } if frame and all(isinstance(value, str) for value in frame.values()):
+            } if "action" in frame and all(
+                isinstance(value, str) for value in frame.values()
+            ):
                 return cls(
                     lesson_id,
                     Frame(frame),

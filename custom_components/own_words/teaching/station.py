@@ -14,11 +14,12 @@ from ..home import clock, frames
 from ..home.actor import ActionError
 from ..home.carer import async_call_carer
 from ..home.change import Change
-from ..home.satellites import async_announce
+from ..home.satellites import announce
 from .dialogue import Dialogue, Interest
 from .exchange import Happening, Kind, Reply, Utterance
 from .lesson import Origin
 from .person import Person
+from .question import Purpose
 from .steps import (
     CallCarer,
     Halt,
@@ -65,7 +66,6 @@ class Station:
     def changed(self, change: Change) -> None:
         """Take a manual change."""
         self.dialogue.changed(change)
-        self.advance()
 
     def advance(self, due: float = 0) -> None:
         """Do whatever has fallen due, and set the timer for what is next."""
@@ -145,23 +145,13 @@ class Station:
         context = Context(self.context.user_id, parent_id=self.context.id)
         reply = await self.async_run(steps, context)
         question = self.dialogue.question
-        if reply.text and self.satellite_id and not self._is_closed:
-            hass = self._person.hass
-            hass.async_create_background_task(
-                async_announce(
-                    hass,
-                    self.satellite_id,
-                    reply.text,
-                    lambda: (
-                        not self._is_closed
-                        and (
-                            not reply.expects_answer
-                            or self.dialogue.question is question
-                        )
-                    ),
-                ),
-                "own_words announcement",
-            )
+
+        def is_current() -> bool:
+            is_stale = reply.expects_answer and self.dialogue.question is not question
+            return not (is_stale or self._is_closed)
+
+        if reply.text and self.satellite_id:
+            announce(self._person.hass, self.satellite_id, reply.text, is_current)
 
     async def _async_step(self, step: Step, context: Context) -> list[Say]:
         if isinstance(step, Say):
@@ -242,10 +232,16 @@ class Station:
                 learned = await tutor.async_learn(step, place)
                 if step.origin is not Origin.USE:
                     self.tell(Kind.LEARNED, learned.frame, context, attempt.speech)
-                key = "learned" if step.trust is Trust.TAUGHT else "learned_provisional"
+                key = (
+                    "learned"
+                    if learned.trust is Trust.TAUGHT
+                    else "learned_provisional"
+                )
                 said = [Say(key, learned.frame)] if step.aloud else []
                 if learned.means_both:
                     now = clock.now()
-                    said.append(self.dialogue.offer_toggle(attempt, learned.frame, now))
+                    said.append(
+                        self.dialogue.ask(Purpose.TOGGLE, attempt, [learned.frame], now)
+                    )
                 return said
         return []

@@ -58,8 +58,6 @@ class Switchboard:
         """Let go of the changes that waited for some speech."""
         self._holds.discard(hold)
         self._deliver()
-        for line in self.lines:
-            line.advance()
 
     def report(self, change: Change) -> None:
         """Take a manual change."""
@@ -82,3 +80,6 @@ class Switchboard:
             elif keenest is Interest.KEEN:
                 for line in lines:
                     line.changed(replace(change, contested=True))
+        # Only now, or the "off" of a held off-then-on would count by itself.
+        for line in self.lines:
+            line.advance()

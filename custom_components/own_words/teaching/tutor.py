@@ -8,7 +8,6 @@ from homeassistant.core import HomeAssistant
 from ..engine.decision import Verdict
 from ..engine.example import Trust
 from ..engine.frame import Frame
-from ..home import clock
 from ..home.frames import ACTION, OFF, ON, TOGGLE, are_opposite
 from ..home.wording import Wording
 from .generalise import wider_frame
@@ -17,6 +16,7 @@ from .library import Library
 from .refresh import RefreshRule
 from .steps import Attempt, Learn
 
+_OCCASIONS_BEYOND_CHANCE = 3
 _TOGGLING_ACTIONS = frozenset({ON, OFF, "open", "close"})
 
 
@@ -33,6 +33,7 @@ class Learned:
     """What a lesson came to."""
 
     frame: Frame
+    trust: Trust
     means_both: bool = False
     """Whether the same words were also taught with the opposite action."""
 
@@ -49,6 +50,10 @@ class Tutor:
     async def async_learn(self, step: Learn, place: Place) -> Learned:
         """Store an attempt and the other tries at the same words."""
         attempt, library = step.attempt, self.library
+        if step.trust is Trust.PROVISIONAL and await self._async_is_no_coincidence(
+            step
+        ):
+            step = replace(step, trust=Trust.TAUGHT)
         lesson = replace(
             self._lesson(attempt, step.frame, step.trust, step.origin, place),
             before=step.before,
@@ -56,7 +61,8 @@ class Tutor:
         tries = await self._async_same_words(attempt, step.tries)
         taken_for = await self._async_taken_for(attempt)
         frame = step.frame
-        if step.trust is Trust.TAUGHT:
+        # A merely doubtful match may be two commands that sound a little alike.
+        if step.trust is Trust.TAUGHT and attempt.decision.verdict is Verdict.ACT:
             frame = await self._async_generalise(lesson, taken_for)
         if frame != step.frame:
             lesson = self._widened(lesson, frame)
@@ -68,10 +74,11 @@ class Tutor:
                 [library.lessons[i] for i in ids if i in library.lessons]
             )
         if step.trust is not Trust.TAUGHT:
-            return Learned(frame)
+            return Learned(frame, step.trust)
         await self._async_settle_doubts(attempt, frame)
         return Learned(
             frame,
+            step.trust,
             means_both=step.origin is not Origin.CORRECTION
             and frame[ACTION] in _TOGGLING_ACTIONS
             and any(are_opposite(frame, other.frame) for other in taken_for),
@@ -106,6 +113,12 @@ class Tutor:
                 if lesson.trust is not Trust.AGAINST:
                     await self.library.async_update(self._widened(lesson, toggle))
         return toggle
+
+    async def _async_is_no_coincidence(self, step: Learn) -> bool:
+        earlier = self.library.lessons_for(step.frame, Trust.PROVISIONAL)
+        alike = await self._async_alike(step.attempt, earlier)
+        occasions = {step.attempt.id, *(lesson.occasion for lesson in alike)}
+        return step.aloud and len(occasions) >= _OCCASIONS_BEYOND_CHANCE
 
     async def _async_generalise(self, lesson: Lesson, taken_for: list[Lesson]) -> Frame:
         for earlier in taken_for:
@@ -191,7 +204,7 @@ class Tutor:
             frame,
             trust,
             origin,
-            clock.now(),
+            attempt.started,
             attempt.id,
             self.wording.describe(frame),
             place.satellite_id,

@@ -1,6 +1,6 @@
 """The time after speech that was not carried out, in which a switch teaches it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..engine.example import Trust
 from ..engine.frame import Frame
@@ -8,10 +8,9 @@ from ..home.change import Change
 from ..home.frames import TARGET, VALUE
 from ..home.safety import Clearance
 from .lesson import Origin
-from .question import Purpose, Question
+from .question import Question
 from .steps import Attempt, Knowledge, Learn, Say, Step
 
-MOST_TRIES = 6
 _MOST_CANDIDATES = 3
 _ADJUSTING_SECONDS = 10
 """Switching a lamp on and then finding its slider is still one demonstration."""
@@ -46,13 +45,10 @@ class Window:
         """Return whether a change is likely to be meant for this window."""
         return not self.is_spent or self._is_shown(change)
 
-    def learn(
-        self, attempt: Attempt, frame: Frame, origin: Origin, *, aloud: bool = True
-    ) -> Learn:
+    def learn(self, attempt: Attempt, frame: Frame, origin: Origin) -> Learn:
         """Return the lesson for a meaning that the person has vouched for."""
         self.is_answered = True
-        tries = tuple(self.tries)
-        return Learn(attempt, frame, Trust.TAUGHT, origin, tries, aloud=aloud)
+        return Learn(attempt, frame, Trust.TAUGHT, origin, tuple(self.tries))
 
     def settle(
         self, changes: list[Change], question: Question | None, knowledge: Knowledge
@@ -86,10 +82,12 @@ class Window:
         if len(answers) != 1:
             return None
         change, offer = answers[0]
-        if change.maybe_itself and question.purpose is Purpose.WHICH:
-            return None
         self.shown = [change]
-        return self.learn(question.attempt, offer, Origin.ANSWER)
+        lesson = self.learn(question.attempt, offer, Origin.ANSWER)
+        # A device or a television may have asked and answered with nobody there.
+        is_doubtful = change.maybe_itself or question.attempt.over_television
+        trust = Trust.PROVISIONAL if is_doubtful else Trust.TAUGHT
+        return replace(lesson, trust=trust, before=change.before)
 
     def _adjustment(self, changes: list[Change], knowledge: Knowledge) -> Learn | None:
         match self.shown, changes:

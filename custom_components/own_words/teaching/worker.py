@@ -19,6 +19,10 @@ class Priority(IntEnum):
     UPKEEP = 2
 
 
+class WorkerStoppedError(Exception):
+    """The last profile has been unloaded."""
+
+
 class Worker:
     """Runs jobs one at a time: by priority, and then in order."""
 
@@ -27,6 +31,7 @@ class Worker:
             queue.PriorityQueue()
         )
         self._order = itertools.count()
+        self._is_stopped = False
         self._thread = threading.Thread(
             target=self._work, name="own_words", daemon=True
         )
@@ -36,17 +41,18 @@ class Worker:
         self, priority: Priority, job: Callable[[*Ts], R], *arguments: *Ts
     ) -> R:
         """Return a job's result. A job that is cancelled before its turn never runs."""
-        if not self._thread.is_alive():
-            raise RuntimeError("The worker has stopped")
+        if self._is_stopped:
+            raise WorkerStoppedError
         future: Future[R] = Future()
         task = partial(_fulfil, future, partial(job, *arguments))
         self._jobs.put((priority, next(self._order), task))
         return await asyncio.wrap_future(future)
 
-    def stop(self) -> None:
-        """Finish the jobs that are waiting, and end the thread. This blocks."""
+    async def stop(self) -> None:
+        """Finish the jobs that are waiting, and end the thread."""
+        self._is_stopped = True
         self._jobs.put((len(Priority), next(self._order), None))
-        self._thread.join()
+        await asyncio.to_thread(self._thread.join)
 
     def _work(self) -> None:
         while task := self._jobs.get()[-1]:

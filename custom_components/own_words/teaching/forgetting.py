@@ -1,0 +1,45 @@
+"""Picks out lessons that a person wants gone, and deletes them for good."""
+
+from homeassistant.core import CoreState, HomeAssistant
+
+from ..engine.example import Trust
+from ..home.frames import TARGET
+from ..home.targets import is_gone, key_of, keys_in
+from .lesson import Lesson, Origin
+from .library import Library
+
+
+def lessons_about(
+    hass: HomeAssistant, library: Library, entity_id: str
+) -> list[Lesson]:
+    """Return the lessons whose target names an entity."""
+    key = key_of(hass, entity_id)
+    lessons = library.lessons.values()
+    return [one for one in lessons if key in keys_in(one.frame.get(TARGET, ""))]
+
+
+def latest_lessons(library: Library) -> list[Lesson]:
+    """Return the lessons of the latest demonstration, answer or correction."""
+    given = [one for one in library.lessons.values() if one.origin is not Origin.USE]
+    latest = max(given, key=lambda one: one.time, default=None)
+    return [one for one in given if latest and one.occasion == latest.occasion]
+
+
+def orphaned_lessons(hass: HomeAssistant, library: Library) -> list[Lesson]:
+    """Return the lessons whose device no longer exists."""
+    if hass.state is not CoreState.running:
+        return []
+    gone = {target for target in library.targets if is_gone(hass, target)}
+    lessons = library.lessons.values() if gone else ()
+    return [lesson for lesson in lessons if lesson.frame.get(TARGET) in gone]
+
+
+async def async_forget(library: Library, lessons: list[Lesson]) -> int:
+    """Delete some lessons, and return how many there were."""
+    count = await library.async_remove(lessons)
+    for frame in {lesson.frame for lesson in lessons}:
+        # Uses must not keep a command alive that nobody has taught any more.
+        left = library.lessons_for(frame, Trust.TAUGHT, Trust.UNCONFIRMED)
+        if all(lesson.origin is Origin.USE for lesson in left):
+            await library.async_remove(left)
+    return count

@@ -1,0 +1,219 @@
+"""Takes one profile's speech from any door to the dialogue at its satellite."""
+
+import asyncio
+from collections.abc import AsyncIterable, Awaitable, Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+
+from homeassistant.core import CALLBACK_TYPE, Context, callback
+from homeassistant.helpers.event import async_call_later
+
+from ..engine.example import Trust
+from ..engine.frame import Frame
+from ..home import clock
+from ..home.satellites import playing_in, room_of, within_earshot
+from . import ears
+from .exchange import Caller, Kind, Reply, Utterance
+from .lesson import Origin
+from .person import Person
+from .station import Station
+from .steps import Attempt, Learn, Say, Step
+from .switchboard import Hold
+
+_CATCH_UP_SECONDS = 1
+"""Time enough to store a lesson, but a slow device must not hold up "stop"."""
+
+_RESPONSE_SECONDS = 10
+"""An utterance that no door has asked us to respond to by then went elsewhere."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Request:
+    """Somebody has chosen what the next utterance means."""
+
+    frame: Frame
+    satellite_id: str | None
+    closes: float
+
+
+class Reception:
+    """Hearing and responding are two calls, because the pipeline makes them so."""
+
+    def __init__(
+        self, person: Person, wait_ready: Callable[[], Awaitable[object]]
+    ) -> None:
+        self._person = person
+        self._wait_ready = wait_ready
+        self._switchboard = person.household.switchboard
+        self._stations: dict[str | None, Station] = {}
+        self._unanswered: dict[Utterance, tuple[Hold, CALLBACK_TYPE]] = {}
+        self._request: _Request | None = None
+        self._is_closed = False
+
+    async def async_hear(
+        self, audio: AsyncIterable[bytes], satellite_id: str | None
+    ) -> Utterance:
+        """Listen until the utterance or the stream ends."""
+        person, started = self._person, clock.now()
+        for station in self._stations_at(satellite_id):
+            station.settle()
+        hold = self._switchboard.hold(started)
+        utterance = None
+        try:
+            await self._wait_ready()
+            await person.async_finish_tasks(_CATCH_UP_SECONDS)
+            is_lesson = self._is_requested(satellite_id, started)
+            utterance = await ears.async_hear(
+                person, audio, satellite_id, started, is_lesson=is_lesson
+            )
+        finally:
+            if utterance and utterance.ready and not self._is_closed:
+                give_up = partial(self._went_elsewhere, utterance, satellite_id)
+                timer = async_call_later(person.hass, _RESPONSE_SECONDS, give_up)
+                self._unanswered[utterance] = hold, timer
+            else:
+                self._switchboard.release(hold)
+        return utterance
+
+    async def async_respond(
+        self, utterance: Utterance, caller: Caller, *, learn: bool
+    ) -> Reply:
+        """Act, ask or wait to be taught, once for each utterance."""
+        if utterance not in self._unanswered:
+            is_ready = utterance.ready and not self._is_closed
+            return self._refusal("not_heard" if is_ready else "not_ready")
+        hold, cancel_timer = self._unanswered.pop(utterance)
+        cancel_timer()
+        try:
+            await self._person.async_finish_tasks(_CATCH_UP_SECONDS)
+            if self._is_closed:
+                return self._refusal("not_ready")
+            station = self._station(caller)
+            station.tell(Kind.HEARD, utterance.frame, caller.context, utterance)
+            steps = self._steps_for(utterance, station, learn=learn)
+            return await self._async_run(station, steps, caller.context)
+        finally:
+            self._switchboard.release(hold)
+
+    def teach_next(self, frame: Frame, satellite_id: str | None) -> None:
+        """Make the next utterance a lesson for a frame."""
+        closes = clock.now() + self._person.settings.teach_seconds
+        self._request = _Request(frame, satellite_id, closes)
+
+    async def async_teach_last(self, frame: Frame, context: Context) -> Reply:
+        """Give a meaning to the speech that is waiting for one, or raise ValueError."""
+        waiting = {
+            station: window
+            for station in self._stations.values()
+            if (window := station.dialogue.window)
+            and window.attempt.speech
+            and not window.is_spent
+        }
+        if not waiting:
+            raise ValueError("Nothing that was said is waiting for a meaning")
+        station = max(waiting, key=lambda one: waiting[one].attempt.started)
+        window = waiting[station]
+        station.dialogue.interrupt()
+        lesson = window.learn(window.attempt, frame, Origin.REQUEST)
+        return await self._async_run(station, [lesson], context)
+
+    async def async_undo(self, context: Context) -> Reply:
+        """Take back the latest deed, wherever it was asked for."""
+        deeds = {s: s.dialogue.last for s in self._stations.values() if s.dialogue.last}
+        if not deeds:
+            return self._refusal("nothing_to_undo")
+        station = max(deeds, key=lambda one: deeds[one].opens)
+        steps = station.dialogue.take_back(clock.now())
+        return await self._async_run(station, steps, context)
+
+    async def async_close(self) -> None:
+        """Store what has been demonstrated, and respond no more."""
+        self._is_closed = True
+        while self._unanswered:
+            hold, cancel_timer = self._unanswered.popitem()[1]
+            cancel_timer()
+            self._switchboard.release(hold)
+        while self._stations:
+            station = self._stations.popitem()[1]
+            self._switchboard.lines.remove(station)
+            station.close()
+        await self._person.async_finish_tasks()
+
+    async def _async_run(
+        self, station: Station, steps: list[Step], context: Context
+    ) -> Reply:
+        # A satellite that hangs up must not leave a lesson half stored.
+        task = self._person.start_task(station.async_run(steps, context))
+        return await asyncio.shield(task)
+
+    def _steps_for(
+        self, utterance: Utterance, station: Station, *, learn: bool
+    ) -> list[Step]:
+        hass, satellite_id = self._person.hass, station.satellite_id
+        is_ours = within_earshot(hass, satellite_id, set(utterance.overheard))
+        attempt = Attempt(
+            ears.SILENCE if is_ours else utterance.decision,
+            utterance.started,
+            utterance if learn and self._person.learning else None,
+            over_television=any(
+                player.attributes.get("device_class") == "tv"
+                for player in playing_in(hass, station.area_id)
+            ),
+        )
+        request = self._request
+        if (
+            request is None
+            or request.satellite_id not in {None, satellite_id}
+            or utterance.started > request.closes
+            or utterance.sound is None
+            or is_ours
+        ):
+            return station.dialogue.heard(attempt, clock.now())
+        if not learn:
+            return [Say("not_caught", failed=True)]
+        self._request = None
+        station.dialogue.interrupt()
+        attempt = replace(attempt, speech=utterance)
+        return [Learn(attempt, request.frame, Trust.TAUGHT, Origin.REQUEST)]
+
+    def _is_requested(self, satellite_id: str | None, time: float) -> bool:
+        request = self._request
+        return (
+            request is not None
+            and time <= request.closes
+            and (satellite_id is None or request.satellite_id in {None, satellite_id})
+        )
+
+    def _station(self, caller: Caller) -> Station:
+        key = caller.satellite_id or caller.device_id or caller.context.user_id
+        if key not in self._stations:
+            self._stations[key] = Station(self._person, caller.satellite_id)
+            self._switchboard.lines.append(self._stations[key])
+        station = self._stations[key]
+        station.context = caller.context
+        station.surroundings.area_id = room_of(
+            self._person.hass, caller.satellite_id, caller.device_id
+        )
+        return station
+
+    def _stations_at(self, satellite_id: str | None) -> list[Station]:
+        """Return the stations that some speech may belong to."""
+        return [
+            station
+            for station in self._stations.values()
+            if satellite_id in {None, station.satellite_id}
+        ]
+
+    def _refusal(self, key: str) -> Reply:
+        return Reply(self._person.wording.say(key), failed=True)
+
+    @callback
+    def _went_elsewhere(
+        self, utterance: Utterance, satellite_id: str | None, _now: datetime
+    ) -> None:
+        if utterance.sound:
+            # A switch that follows is for this speech, not for what came before it.
+            for station in self._stations_at(satellite_id):
+                station.dialogue.interrupt()
+        self._switchboard.release(self._unanswered.pop(utterance)[0])

@@ -84,21 +84,27 @@ class Encoder:
 
     def encode(self, wave: Floats) -> Encoding:
         """Start a pass that yields one frame for every FRAME_SAMPLES."""
+        return Encoding(self, wave)
+
+    def embed(self, wave: Floats) -> list[Floats]:
+        """Return the input of the first layer, in windows that Whisper has positions for."""
         rows = gelu(self._first(_neighbourhoods(log_mel(wave), 1)))
         frames = gelu(self._second(_neighbourhoods(rows, 2)))
         windows = np.array_split(frames, -(-len(frames) // _WINDOW_FRAMES))
-        return Encoding(self, [part + self._positions[: len(part)] for part in windows])
+        return [part + self._positions[: len(part)] for part in windows]
 
 
 class Encoding:
     """One pass, taken only as deep as somebody reads it."""
 
-    def __init__(self, encoder: Encoder, windows: list[Floats]) -> None:
+    def __init__(self, encoder: Encoder, wave: Floats) -> None:
         self._encoder = encoder
-        self._layers = [windows]
+        self._wave = wave
+        self._layers: list[list[Floats]] = []
 
     def layer(self, depth: int) -> Floats:
         """Return the frames after this many layers."""
+        self._layers = self._layers or [self._encoder.embed(self._wave)]
         for block in self._encoder.blocks[len(self._layers) - 1 : depth]:
             self._layers.append([block(window) for window in self._layers[-1]])
         return np.concatenate(self._layers[depth])

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .audio import Samples, to_floats
+from .audio import SAMPLE_RATE, Samples, to_floats
 from .voice import STEP, VoiceDetector, levels_db, steps
 
-_ONSET_CHANCE = 0.5
-_SUSTAIN_CHANCE = 0.25
+# Lower than Silero's usual half: it doubts slurred and distant speech.
+_ONSET_CHANCE = 0.35
+_SUSTAIN_CHANCE = 0.2
 _SHORTEST_STEPS = 2
 
 
@@ -36,6 +37,7 @@ class Endpointer:
         self._run = 0
         self._first_speech: int | None = None
         self._last_speech = 0
+        self.loudest_step: int | None = None
         self.chances: list[float] = []
         self.levels: list[float] = []
         self.speech: list[bool] = []
@@ -44,6 +46,11 @@ class Endpointer:
     def samples(self) -> Samples:
         """Return all the audio so far."""
         return np.concatenate([np.empty(0, np.int16), *self._audio])
+
+    @property
+    def has_speech(self) -> bool:
+        """Tell whether speech has begun."""
+        return self._first_speech is not None
 
     @property
     def quiet_steps(self) -> int:
@@ -76,8 +83,28 @@ class Endpointer:
             self._last_speech = len(self.speech)
             if self._first_speech is None:
                 self._first_speech = len(self.speech) - self._run
+            if (
+                self.loudest_step is None
+                or self.levels[-1] > self.levels[self.loudest_step]
+            ):
+                self.loudest_step = len(self.speech) - 1
+
+    def dismiss(self) -> None:
+        """Go back to waiting: what was heard so far was not a voice."""
+        self._first_speech = self.loudest_step = None
+        self.speech = [False] * len(self.speech)
+        self.chances = [0.0] * len(self.chances)
 
 
 def whole_steps(samples: Samples) -> Samples:
     """Return a clip as rows of STEP samples, padded with silence."""
     return np.pad(samples, (0, -len(samples) % STEP)).reshape(-1, STEP)
+
+
+def endpointed(samples: Samples) -> Endpointer:
+    """Stream a clip that is known to be one utterance, whatever its pauses."""
+    whole = len(samples) / SAMPLE_RATE + 1
+    stream = Endpointer(Patience(whole, whole, whole))
+    for step in whole_steps(samples):
+        stream.push(step)
+    return stream

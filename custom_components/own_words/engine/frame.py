@@ -30,5 +30,9 @@ class Frame(Mapping[str, str]):
     def __eq__(self, other: object) -> bool:
         return self._slots == (other._slots if isinstance(other, Frame) else other)
 
+    def __reduce__(self) -> tuple[type[Frame], tuple[dict[str, str]]]:
+        # Another process hashes strings differently, so the hash must not travel.
+        return Frame, (self._slots,)
+
     def __repr__(self) -> str:
         return f"Frame({self._slots})"

@@ -4,41 +4,37 @@ from pathlib import Path
 
 import numpy as np
 
-from .audio import SAMPLE_RATE, Samples
-from .encoder import FRAME_SAMPLES, Encoder, Encoding
-from .endpointer import Endpointer, Patience, whole_steps
+from .audio import Samples
+from .encoder import Encoder, Encoding
+from .endpointer import endpointed
+from .gate import fitted_weights
+from .projection import Projected, Projection, network_inputs
 from .sound import Sound
-from .speech import LEAD_SAMPLES, TAIL_SAMPLES, Speech, find_speech
+from .speech import Speech, find_speech
 
 
 class SpeechModel:
     """Turns speech into sounds."""
 
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: Encoder, projection: Projection) -> None:
         self.encoder = encoder
-        fitted = np.load(Path(__file__).with_name("projection.npz"))
-        self._mean, self._matrix = fitted["mean"], fitted["matrix"]
+        self._projection = projection
 
     @classmethod
     def load(cls, folder: Path) -> SpeechModel:
-        """Read the weights."""
-        return cls(Encoder(folder / "model.safetensors"))
+        """Read Whisper's weights from a folder, and our own from beside this file."""
+        fitted_weights()
+        with np.load(Path(__file__).with_name("projection.npz")) as weights:
+            return cls(Encoder(folder / "model.safetensors"), Projection(weights))
 
-    def analyse(self, speech: Speech) -> tuple[Sound, Encoding]:
+    def analyse(self, speech: Speech) -> tuple[Projected, Encoding]:
         """Make the one encoder pass."""
         encoding = self.encoder.encode(speech.wave)
-        inside = slice(LEAD_SAMPLES // FRAME_SAMPLES, -TAIL_SAMPLES // FRAME_SAMPLES)
-        rows = (encoding.layer(4)[inside] - self._mean) @ self._matrix
-        rows *= 127 / np.abs(rows).max(axis=1, keepdims=True)
-        seconds = len(speech.samples) / SAMPLE_RATE
-        return Sound(
-            rows.astype(np.int8), seconds, speech.longest_pause_seconds
+        return self._projection(
+            network_inputs(encoding, speech), speech.positions
         ), encoding
 
     def sound_of(self, samples: Samples) -> Sound | None:
         """Encode a stored lesson again."""
-        stream = Endpointer(Patience())
-        for step in whole_steps(samples):
-            stream.push(step)
-        speech = find_speech(stream)
-        return self.analyse(speech)[0] if speech else None
+        speech = find_speech(endpointed(samples))
+        return self.analyse(speech)[0].sound if speech else None

@@ -1,26 +1,28 @@
 """One person's examples, and what they say about a new sound."""
 
-import numpy as np
+from collections import Counter
+from dataclasses import replace
 
-from .decision import Decision, Guess, Reason, Source, Verdict
+from .alignment import prefix_distances
+from .decision import Decision
+from .encoder import Encoding
+from .evidence import Evidence
 from .example import Example, Trust
 from .frame import Frame
+from .gate import decide
 from .model import SpeechModel
+from .phrases import ALIKE, Phrases, Query, match_phrases, matches
 from .situation import Situation
-from .sound import Sound
+from .sound import Sound, unit
+from .study import Knowledge, study
+from .templates import Template, Templates
+from .words.decoding import decode
+from .words.finding import Work
 
-_ACT, _ASK = 0.43, 0.52
-
-
-def _distance(one: Sound, other: Sound) -> float:
-    costs = 1 - one.unit_rows() @ other.unit_rows().T
-    best = np.cumsum(costs[0]) + costs[0, 0]
-    for row in costs[1:]:
-        entered = best + row
-        entered[1:] = np.minimum(entered[1:], best[:-1] + 2 * row[1:])
-        along = np.cumsum(row)
-        best = along + np.minimum.accumulate(entered - along)
-    return float(best[-1] / sum(costs.shape))
+_SUSPECT_LEAD = 0.12
+_CONTINUES = 0.5
+_NEXT_WORD_ROWS = 4
+_RECENT_LESSONS = 100
 
 
 class Recogniser:
@@ -28,66 +30,146 @@ class Recogniser:
 
     def __init__(self, model: SpeechModel) -> None:
         self.model = model
-        self._examples: dict[str, Example] = {}
+        self.examples: dict[str, Example] = {}
+        """Oldest first."""
+        self.knowledge = Knowledge()
+        self._templates = Templates()
+        self._counts: Counter[Frame] = Counter()
+        self._studying: Work[Knowledge] | None = None
+        self._stale = False
 
     def learn(self, example: Example) -> None:
         """Add an example, or replace the one with its id."""
-        self._examples[example.id] = example
+        self.forget(example.id)
+        if example.sound.surroundings:
+            example = replace(example, sound=replace(example.sound, surroundings=None))
+        self.examples[example.id] = example
+        self._templates.add(example)
+        self._counts[example.frame] += 1
+        if example.trust is Trust.TAUGHT:
+            self._stale = True
 
     def forget(self, example_id: str) -> None:
-        """Remove an example, if it is there."""
-        self._examples.pop(example_id, None)
+        """Remove an example, if it is there, and all that was worked out from it."""
+        if (example := self.examples.pop(example_id, None)) is None:
+            return
+        self._templates.remove(example_id)
+        self._counts[example.frame] -= 1
+        if not self._counts[example.frame]:
+            del self._counts[example.frame]
+        if example.trust is Trust.TAUGHT:
+            self._studying, self._stale = None, True
+            if example_id in self.knowledge.sources:
+                self.knowledge = Knowledge()
+
+    def study(self) -> bool:
+        """Spend a few milliseconds finding words in the lessons; tell whether more remains.
+
+        Taught phrases work without it. Call it between commands until it returns False.
+        """
+        if self._studying is None and self._stale:
+            self._studying, self._stale = (
+                study(list(self.examples.values()), self.knowledge),
+                False,
+            )
+        if self._studying is not None:
+            try:
+                next(self._studying)
+            except StopIteration as finished:
+                self.knowledge, self._studying = finished.value, None
+        return self._studying is not None or self._stale
+
+    def finish_studying(self) -> None:
+        """Study to the end, where no command can be waiting."""
+        while self.study():
+            pass
 
     def alike(self, sound: Sound, other: Sound) -> bool:
         """Tell whether two sounds are tries at the same words."""
-        return _distance(sound, other) < _ACT
+        example = Example("", Frame(), other)
+        templates = [
+            Template(example, other.rows[start:]) for start in {0, other.fluent_start}
+        ]
+        return any(
+            match.distance < ALIKE for match in matches(Query.of(sound), templates)
+        )
+
+    def left_out(self, example: Example) -> Phrases:
+        """Match an example against all the others."""
+        return match_phrases(
+            Query.of(example.sound), self._templates, without=example.id
+        )
+
+    def is_suspect(self, example: Example) -> bool:
+        """Tell whether an example sounds like two lessons of another command, and not its own."""
+        candidates = self.left_out(example).candidates
+        if not candidates or candidates[0].frame == example.frame:
+            return False
+        rival = candidates[0].nearest(Trust.TAUGHT)
+        own = min(
+            (c.matches[0].distance for c in candidates if c.frame == example.frame),
+            default=1,
+        )
+        return (
+            len(rival) > 1
+            and rival[1] < ALIKE + 0.1
+            and rival[0] < min(ALIKE, own - _SUSPECT_LEAD)
+        )
 
     def suspects(self) -> set[str]:
-        """Return the examples that sound like another command's."""
+        """Return the ids of the examples that look wrongly labelled."""
         return {
-            one.id
-            for one in self._examples.values()
-            for other in self._examples.values()
-            if one.frame != other.frame and self.alike(one.sound, other.sound)
+            example.id
+            for example in self.examples.values()
+            if example.trust is not Trust.AGAINST and self.is_suspect(example)
         }
 
-    def recognise(self, sound: Sound, situation: Situation) -> Decision:
-        """Decide what a sound means."""
-        del situation
-        nearest: dict[Frame, dict[Trust, float]] = {}
-        for example in self._examples.values():
-            found = nearest.setdefault(example.frame, {})
-            distance = _distance(sound, example.sound)
-            found[example.trust] = min(distance, found.get(example.trust, 1))
-        against = {
-            frame: found.pop(Trust.AGAINST, 1) for frame, found in nearest.items()
-        }
-        ranked = sorted(
-            ((min(found.values()), frame) for frame, found in nearest.items() if found),
-            key=lambda pair: pair[0],
+    def longest_pause_seconds(self) -> float | None:
+        """Return this person's longest recent pause; None while too little is known."""
+        pauses = []
+        for example in reversed(self.examples.values()):
+            if example.trust is Trust.TAUGHT:
+                pauses.append(example.sound.longest_pause_seconds)
+                if len(pauses) == _RECENT_LESSONS:
+                    break
+        return max(pauses) if len(pauses) >= 5 else None  # noqa: PLR2004
+
+    def is_continued(self, sound: Sound, frame: Frame) -> bool:
+        """Tell whether another command begins with this sound and goes on."""
+        rows = unit(sound.rows[sound.fluent_start :])
+        others = [
+            unit(template.rows)
+            for template in self._templates.opening_like(rows, frame)
+        ]
+        return (
+            bool(others)
+            and prefix_distances(rows, others, _NEXT_WORD_ROWS).min() < _CONTINUES
         )
-        if not ranked:
-            return Decision(Verdict.REJECT, Reason.NOTHING_TAUGHT)
-        guesses = tuple(
-            Guess(frame, 1 - cost, Source.PHRASE) for cost, frame in ranked[:3]
+
+    def evidence(
+        self, sound: Sound, situation: Situation, without: str | None = None
+    ) -> Evidence:
+        """Gather what the lessons say."""
+        query = Query.of(sound)
+        phrases = match_phrases(query, self._templates, without)
+        if len(phrases.candidates) > 1:
+            best, second = phrases.candidates[:2]
+            # Checking costs a second search, so only when two commands both claim the sound.
+            if second.distance < ALIKE + 0.1 and self.is_suspect(
+                best.matches[0].template.example
+            ):
+                phrases = phrases.doubting_nearest()
+        sentences = []
+        if lexicon := self.knowledge.lexicon:
+            fluent = slice(sound.fluent_start, None)
+            sentences = decode(unit(sound.rows[fluent]), lexicon, situation.is_possible)
+        word_spread = lexicon.usual_distance if lexicon else None
+        return Evidence(
+            phrases, sentences, len(self._counts), self.knowledge.spread, word_spread
         )
-        cost, frame = ranked[0]
-        checks = (
-            (cost > _ASK, Verdict.REJECT, Reason.UNKNOWN),
-            (against[frame] < _ACT, Verdict.ASK, Reason.CORRECTED),
-            (cost > _ACT, Verdict.ASK, Reason.DOUBTFUL),
-            (
-                len(ranked) > 1 and cost > 0.8 * ranked[1][0],
-                Verdict.ASK,
-                Reason.NEAR_TIE,
-            ),
-            (
-                set(nearest[frame]) == {Trust.PROVISIONAL},
-                Verdict.ASK,
-                Reason.PROVISIONAL,
-            ),
-        )
-        for failed, verdict, reason in checks:
-            if failed:
-                return Decision(verdict, reason, guesses)
-        return Decision(Verdict.ACT, Reason.SURE, guesses)
+
+    def recognise(
+        self, sound: Sound, situation: Situation, encoding: Encoding | None = None
+    ) -> Decision:
+        """Decide what a sound means. Named commands need its encoding."""
+        return decide(self.evidence(sound, situation), situation, encoding)

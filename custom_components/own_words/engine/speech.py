@@ -3,43 +3,81 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import binary_dilation
+from numpy.typing import NDArray
+from scipy.ndimage import binary_dilation, uniform_filter1d
 
-from .audio import SAMPLE_RATE, Floats, Samples, to_floats
+from .audio import SAMPLE_RATE, Floats, to_floats
+from .encoder import FRAME_SAMPLES
 from .endpointer import Endpointer
-from .voice import STEP, STEP_SECONDS
+from .voice import STEP, steps
 
-LEAD_SAMPLES = SAMPLE_RATE // 5
-TAIL_SAMPLES = SAMPLE_RATE * 3 // 10
-_LEVEL_DB = -20
-_KEPT_STEPS = 8
+_LEAD_SAMPLES = SAMPLE_RATE // 5
+_TAIL_SAMPLES = SAMPLE_RATE * 3 // 10
+_PEAK_DB = -20
+_FAINT_CHANCE = 0.08
+_ABOVE_FLOOR_DB = 10
+_BELOW_PEAK_DB = 25
+_LONGEST_GROWTH_SECONDS = 0.5
 
 
 @dataclass(frozen=True, slots=True)
 class Speech:
-    """One command."""
-
-    samples: Samples
-    """As it was spoken, pauses included."""
+    """Everything in a stream that may be the command."""
 
     wave: Floats
     """For the encoder: pauses closed up, at a standard level, padded."""
 
-    longest_pause_seconds: float
+    frames: slice
+    """The encoder's frames that are not padding."""
+
+    positions: NDArray[np.int64]
+    """For each of those frames, the sample of the stream at its centre."""
+
+    cues: Floats
+    """For each of those frames, its loudness and Silero's opinion."""
 
 
-def find_speech(stream: Endpointer) -> Speech | None:
-    """Cut the command out of what was heard."""
-    spoken = np.flatnonzero(stream.speech)
-    if not len(spoken):
+def audible_steps(stream: Endpointer) -> NDArray[np.bool_]:
+    """Mark speech, with the loud sounds that touch it, which Silero tends to cut."""
+    speech = np.array(stream.speech, bool)
+    if not speech.any():
+        # A faint best candidate is still worth a guess; the gate does the refusing.
+        chances = np.array(stream.chances)
+        speech = chances >= max(_FAINT_CHANCE, chances.max(initial=0) / 2)
+    if not speech.any():
+        return speech
+    levels = np.array(stream.levels)
+    loud = levels > max(
+        np.percentile(levels, 15) + _ABOVE_FLOOR_DB,
+        levels[speech].max() - _BELOW_PEAK_DB,
+    )
+    reach = steps(_LONGEST_GROWTH_SECONDS)
+    return np.asarray(binary_dilation(speech, iterations=reach, mask=loud), bool)
+
+
+def find_speech(stream: Endpointer, since_step: int = 0) -> Speech | None:
+    """Close up the pauses in what was heard."""
+    audible = audible_steps(stream)
+    audible[:since_step] = False
+    if not audible.any():
         return None
-    kept = binary_dilation(stream.speech, np.ones(5, bool), origin=1)
-    samples = stream.samples
-    wave = to_floats(samples.reshape(-1, STEP)[kept].ravel())
-    wave *= 10 ** ((_LEVEL_DB - max(np.array(stream.levels)[kept])) / 20)
-    start, end = max(0, spoken[0] - _KEPT_STEPS), spoken[-1] + 1 + _KEPT_STEPS
+    # Silero is late to start and late to stop, so the margin leans early.
+    kept = np.flatnonzero(binary_dilation(audible, np.ones(5, bool), origin=1))
+    levels = np.array(stream.levels)[kept]
+    levels -= levels.max()
+    wave = to_floats(stream.samples.reshape(-1, STEP)[kept].ravel())
+    wave -= wave.mean()
+    wave *= 10 ** ((_PEAK_DB - np.array(stream.levels)[kept].max()) / 20)
+
+    step, offset = np.divmod(np.arange(0, len(wave), FRAME_SAMPLES), STEP)
+    power = 10 ** (levels / 10)
+    around = [uniform_filter1d(power, size, mode="constant") for size in (1, 7, 19)]
+    cues = [np.log10(np.maximum(mean / mean.max(), 1e-5)) for mean in around]
+    cues.append(np.array(stream.chances)[kept])
+    first = _LEAD_SAMPLES // FRAME_SAMPLES
     return Speech(
-        samples[start * STEP : end * STEP].copy(),
-        np.pad(wave, (LEAD_SAMPLES, TAIL_SAMPLES)),
-        float(np.diff(spoken).max(initial=1) - 1) * STEP_SECONDS,
+        np.pad(wave, (_LEAD_SAMPLES, _TAIL_SAMPLES)),
+        slice(first, first + len(step)),
+        kept[step] * STEP + offset,
+        np.stack(cues, axis=1)[step].astype(np.float32),
     )

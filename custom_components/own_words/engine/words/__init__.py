@@ -1,0 +1,1 @@
+"""Finding the words inside lessons, and hearing them in new combinations."""

@@ -73,7 +73,7 @@ class Studio:
 
     def silence(self) -> Floats:
         """Return a sample of the frames after a sentence in Whisper's own window."""
-        wave = to_floats(espeak("This is a short sentence.")) / 2
+        wave = to_floats(espeak("This is a short sentence.")) * np.float32(0.5)
         padded = np.pad(wave, (0, 30 * SAMPLE_RATE - len(wave)))
         return self._encoder.encode(padded).final()[_SILENCE_FRAMES]
 

@@ -72,3 +72,12 @@ def test_anything_else_gets_a_guess_but_no_trust(read, said):
 def test_real_speech_that_is_no_command_is_not_trusted(read):
     for samples in (take(1, "backward", 1), recording("grid/bbaf2n.flac")):
         assert read(samples)[0].confidence < 0.25
+
+
+@pytest.mark.parametrize(
+    ("clip", "text"), [("27", "set a timer for 5 minutes"), ("34", "what time is it")]
+)
+def test_a_real_voice_is_understood(read, clip, text):
+    best = read(recording(f"home_phrases/en/{clip}.flac"))[0]
+    assert best.text == text
+    assert best.confidence >= ACTS

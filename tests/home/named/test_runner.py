@@ -117,7 +117,8 @@ async def test_a_lock_opens_only_when_allowed_and_confirmed(
     house, run, runner, front_door, allowed
 ):
     unlock = sentence("unlock the Front door")
-    assert await runner.async_clearance(unlock, None) is Clearance.FORBIDDEN
+    await runner.async_prepare([unlock], None)
+    assert runner.clearance(unlock, None) is Clearance.FORBIDDEN
     with pytest.raises(ActionError, match="not_allowed"):
         await run(unlock, confirmed=True)
     allowed.add(front_door)
@@ -126,6 +127,14 @@ async def test_a_lock_opens_only_when_allowed_and_confirmed(
     assert house.state(front_door) == "locked"
     await run(unlock, confirmed=True)
     assert house.state(front_door) == "unlocked"
+
+
+async def test_a_sentence_is_free_only_once_it_is_resolved(runner):
+    lights = sentence("turn on the lights")
+    assert runner.clearance(lights, "office") is Clearance.NEEDS_YES
+    await runner.async_prepare([Frame(action="yes"), lights], "office")
+    assert runner.clearance(lights, "office") is Clearance.FREE
+    assert runner.clearance(lights, "kitchen") is Clearance.NEEDS_YES
 
 
 async def test_a_sentence_trigger_runs_and_replies(house, run):

@@ -10,7 +10,7 @@ from scipy.special import expit, softmax
 from .meaning import Meaning
 from .search import Hypothesis
 
-WEIGHTS = (6.03, 0.91, 0.0, 0.85, 1.37, 1.14)
+WEIGHTS = (4.53, 0.66, 0.67, 0.6, 0.81)
 """For each of a finalist's signs. The benchmark's names_tuning module fits them."""
 
 _MISFIT_NATS = 6.0
@@ -49,7 +49,6 @@ class Finalist:
             1,
             # One word that does not fit is enough: it may be another device.
             min(step.log_chance for step in words),
-            -max(step.regret for step in words),
             sum(step.log_chance for step in steps) / math.sqrt(letters),
             # More speech after the sentence may change its sense.
             sum(step.log_chance for step in ending),
@@ -59,8 +58,8 @@ class Finalist:
 
 
 def log_prior(meanings: Sequence[Meaning]) -> float:
-    """Return what a sentence loses because it suits the house badly."""
-    return math.log(sum(each.share for each in meanings))
+    """Return what a sentence loses for being rare, or for suiting the house badly."""
+    return math.log(sum(each.share for each in meanings)) + meanings[0].log_prior
 
 
 def weigh(
@@ -76,7 +75,9 @@ def weigh(
     finalists = sorted(finalists, key=lambda each: -each.score)
     best = finalists[0]
     belief = float(expit(np.dot(weights, best.signs)) * best.ceiling)
-    chances = softmax([each.sentence.score for each in finalists]) * belief
+    chances = belief * softmax(
+        [each.sentence.score + each.meanings[0].log_prior for each in finalists]
+    )
     pooled: dict[Hashable, tuple[Meaning, float]] = {}
     for finalist, chance in zip(finalists, chances.tolist(), strict=True):
         for meaning in finalist.meanings:

@@ -23,13 +23,17 @@ SWITCHING: Actions = {
 }
 
 _SELECTORS = frozenset({"name", "area", "floor", "domain", "device_class"})
-_DIFFER_BY_ANSWER = frozenset({"HassRespond", "HassGetState"})
+_SMALL_TALK = "HassRespond"
+_DIFFER_BY_ANSWER = frozenset({_SMALL_TALK, "HassGetState"})
 _SENT_TO_AREA = frozenset({"HassVacuumCleanArea"})
 
 _ELSEWHERE = 0.7
 """The share for a shortened name from another room: enough to ask, not to act."""
 _IMPOSSIBLE = 0.02
 """The share for what the house lacks: a last guess, too weak to ask about."""
+
+_SMALL_TALK_NATS = -3.0
+"""Whisper hears "hello" in any unclear word, far more often than people say it."""
 
 type _Slots = dict[str, object]
 
@@ -55,6 +59,8 @@ class Meaning:
     text: str
     share: float = 1.0
     """The chance that this was meant, given that these words were said."""
+    log_prior: float = 0.0
+    """How much likelier than most sentences it is to be said at all, in nats."""
 
     @property
     def is_possible(self) -> bool:
@@ -163,7 +169,8 @@ class Interpreter:
                 frame = Frame(frame, target=entity.id, name=parse.slots["name"].written)
         answer = parse.template.data.response if intent in _DIFFER_BY_ANSWER else None
         key = intent, entity and entity.id, frozenset(slots.items()), answer
-        return Meaning(key, frame, parse.text)
+        log_prior = _SMALL_TALK_NATS if intent == _SMALL_TALK else 0
+        return Meaning(key, frame, parse.text, log_prior=log_prior)
 
 
 def _sentence(parse: Parse) -> Frame:

@@ -24,7 +24,7 @@ SILENCE_FILE = Path(__file__).with_name("silence.npy")
 
 Without any, the decoder does not believe that the sentence is over.
 """
-_SILENCE_NATS = 1.2
+_SILENCE_NATS = 2.0
 """Extra attention, since each of those frames stands for many."""
 
 _PADDING_SECONDS = 0.5

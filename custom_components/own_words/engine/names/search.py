@@ -25,9 +25,9 @@ _LETTER_BONUS = 0.6
 _LETTERS_A_SECOND = 16
 """Beyond this rate the bonus is taken back: the decoder is making words up."""
 
-_WINDOW_NATS = 5.0
+_WINDOW_NATS = 4.0
 """A hypothesis this far behind the leader waits."""
-_STOP_NATS = 4.0
+_STOP_NATS = 3.0
 """A hypothesis this far behind a whole sentence is given up."""
 _BACKTRACKING_PASSES = 5
 """After these, only the latest batch goes on, so that the search comes to an end."""

@@ -1,7 +1,8 @@
 """Runs sentences through Home Assistant's own intents and sentence triggers."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -11,13 +12,17 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import intent, template
 
 from ...engine.frame import Frame
+from ...engine.names.meaning import SENTENCE
 from ..actor import ActionError, Deed
+from ..frames import ACTION
 from ..safety import Clearance, Guard
 from ..satellites import room_of
 from ..targets import members_of, with_members
 from .errand import Errand, async_resolve
 
 _LOGGER = logging.getLogger(__name__)
+
+_MOST_PREPARED = 32
 
 
 class Asker(Protocol):
@@ -57,11 +62,23 @@ class SentenceRunner:
     ) -> None:
         self._hass, self._language = hass, language
         self._guard, self._claim = guard, claim
+        self._prepared: dict[tuple[Frame, str | None], Errand] = {}
 
-    async def async_clearance(self, frame: Frame, area_id: str | None) -> Clearance:
-        """Return what must happen before a sentence may run, or raise ActionError."""
-        errand = await async_resolve(self._hass, frame, self._language, area_id)
-        return self._clearance(errand)
+    async def async_prepare(self, frames: Iterable[Frame], area_id: str | None) -> None:
+        """Resolve the sentences among some frames, so that clearance knows them."""
+        for frame in frames:
+            if frame.get(ACTION) == SENTENCE:
+                self._prepared.pop((frame, area_id), None)
+                with suppress(ActionError):
+                    self._prepared[frame, area_id] = await async_resolve(
+                        self._hass, frame, self._language, area_id
+                    )
+        self._prepared = dict(list(self._prepared.items())[-_MOST_PREPARED:])
+
+    def clearance(self, frame: Frame, area_id: str | None) -> Clearance:
+        """Return what must happen before a sentence runs. If in doubt, a yes."""
+        errand = self._prepared.get((frame, area_id))
+        return self._clearance(errand) if errand else Clearance.NEEDS_YES
 
     async def async_perform(
         self, frame: Frame, asker: Asker, *, confirmed: bool

@@ -1,5 +1,7 @@
 """Each kind of device: from a dashboard's call to a frame, to our call, and back."""
 
+import asyncio
+
 import pytest
 from homeassistant.core import Context
 from homeassistant.helpers import area_registry as ar
@@ -163,6 +165,19 @@ async def test_a_cover_is_stopped_and_undone_to_its_position(bench):
     await bench.actor.async_undo(deed, Context())
     assert [len(made) for made in calls.values()] == [1, 1, 1]
     assert calls["set_cover_position"][0].data["position"] == 40
+
+
+async def test_a_call_that_lasts_the_whole_journey_is_not_waited_for(bench):
+    arrived = asyncio.Event()
+
+    async def travel(_call):
+        bench.report("cover.bed", "opening", supported_features=15)
+        await arrived.wait()
+
+    bench.report("cover.bed", "closed", supported_features=15)
+    bench.hass.services.async_register("cover", "open_cover", travel)
+    assert (await bench.perform(bench.frame("open", "cover.bed"))).changed
+    arrived.set()
 
 
 async def test_a_vacuum_is_started_stopped_and_sent_home(bench):

@@ -48,6 +48,8 @@ async def test_restarts_reconnections_and_private_devices_do_not(bench):
     [
         ("event.remote", "button", ["turn on Bed Light"]),
         ("sensor.remote_action", None, ["turn on Bed Light"]),
+        ("event.remote_action", None, ["turn on Bed Light"]),
+        ("event.backup", None, []),
         ("event.hall", "motion", []),
         ("event.door", "doorbell", []),
         ("binary_sensor.hall", "motion", []),

@@ -8,7 +8,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from homeassistant.const import STATE_OFF, STATE_UNAVAILABLE
-from homeassistant.core import Context, HomeAssistant, State
+from homeassistant.core import (
+    Context,
+    Event,
+    EventStateChangedData,
+    HomeAssistant,
+    State,
+    callback,
+)
+from homeassistant.helpers.event import async_track_state_change_event
 
 from ..engine.frame import Frame
 from . import clock
@@ -175,14 +183,34 @@ class Actor:
     ) -> None:
         """Make one call that teaches nobody, or raise ActionError."""
         self._watcher.claim(context)
+        moving: asyncio.Future[bool] = self._hass.loop.create_future()
+
+        @callback
+        def note_movement(event: Event[EventStateChangedData]) -> None:
+            new = event.data["new_state"]
+            has_begun = new and new.state in MOVING_STATES - {state.state}
+            if has_begun and not moving.done():
+                moving.set_result(True)
+
+        # Some calls last the whole journey, and the person must be able to say "stop".
+        unsubscribe = async_track_state_change_event(
+            self._hass, state.entity_id, note_movement
+        )
         call = self._hass.async_create_background_task(
             self._async_succeeds(state, service, data, context), "own_words call"
         )
-        # A slow call is left to finish: cancelling could strand a device half way.
-        await asyncio.wait([call], timeout=_CALL_SECONDS)
-        if not call.done():
+        try:
+            # A slow call is left to finish: cancelling could strand a device half way.
+            done, _ = await asyncio.wait(
+                [call, moving],
+                timeout=_CALL_SECONDS,
+                return_when=asyncio.FIRST_COMPLETED,
+            )
+        finally:
+            unsubscribe()
+        if not done:
             raise ActionError("no_response")
-        if not call.result():
+        if not all(outcome.result() for outcome in done):
             raise ActionError("failed")
 
     async def _async_succeeds(

@@ -18,7 +18,7 @@ _BUTTON_SOURCE = re.compile(
     r"event '(zha_event|deconz_event|hue_event|shelly\.click|homematic\.keypress"
     r"|zwave_js_value_notification|xiaomi_aqara\.click|[\w.]*button[\w.]*)'"
     r"|mqtt topic .*/(action|click|button\w*)"
-    r"|state of sensor\.\w+_(action|click)"
+    r"|state of (event|sensor)\.\w+_(action|click)"
     r"|Tag scanned"
 )
 
@@ -96,7 +96,8 @@ class Causes:
         entity_id = source.removeprefix("state of ")
         if entity_id.startswith("event."):
             state = self._hass.states.get(entity_id)
-            return bool(state and state.attributes.get("device_class") == "button")
+            if state and (device_class := state.attributes.get("device_class")):
+                return bool(device_class == "button")
         if entity_id.startswith("input_button."):
             # An exposed one is itself the lesson.
             return not is_exposed(self._hass, entity_id)

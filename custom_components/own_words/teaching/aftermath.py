@@ -19,7 +19,7 @@ from ..home.frames import (
 from ..home.safety import Clearance
 from .steps import Attempt, Knowledge
 
-_DOUBTFUL_CONFIDENCE = 0.9
+_DOUBTFUL_CONFIDENCE = 0.97
 _MOST_FOLLOWERS = 500
 _WHOLE_ACTIONS = frozenset({"activate", "run"})
 """These stand for themselves, whichever devices they happen to touch."""

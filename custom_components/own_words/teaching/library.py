@@ -60,6 +60,8 @@ class Library:
         self.lesson_count = 0
         """How many lessons a person gave, leaving out uses and marks against."""
         self._lock = asyncio.Lock()
+        self._studying: asyncio.Task[None] | None = None
+        self._has_news = False
 
     @property
     def lessons(self) -> Mapping[str, Lesson]:
@@ -122,6 +124,14 @@ class Library:
                     self._unindex(lesson)
                     self.has_damage = True
             self.recogniser = recogniser
+        self._study(at_start=True)
+
+    async def async_close(self) -> None:
+        """Stop recognising and studying."""
+        self.recogniser = None
+        if self._studying:
+            self._studying.cancel()
+            await asyncio.wait([self._studying])
 
     async def async_add(self, lesson: Lesson, samples: Samples, sound: Sound) -> None:
         """Store a lesson, or replace the one with its id. Raises OSError."""
@@ -158,6 +168,7 @@ class Library:
                     await self._worker.run(Priority.LESSON, forget, lesson_id)
                 count += 1
         if count:
+            self._study()
             self._on_change()
         return count
 
@@ -179,9 +190,35 @@ class Library:
 
     async def async_suspects(self) -> set[str]:
         """Return the ids of lessons that look wrong."""
-        if self.recogniser is None:
-            return set()
-        return await self._worker.run(Priority.UPKEEP, self.recogniser.suspects)
+        suspects = set()
+        # One job each, so that a command never waits for all of them.
+        for lesson in list(self._lessons.values()):
+            recogniser, sound = self.recogniser, self._sounds.get(lesson.id)
+            if recogniser and sound and lesson.trust is not Trust.AGAINST:
+                example = Example(lesson.id, lesson.frame, sound, lesson.trust)
+                if await self._worker.run(
+                    Priority.UPKEEP, recogniser.is_suspect, example
+                ):
+                    suspects.add(lesson.id)
+        return suspects
+
+    def _study(self, *, at_start: bool = False) -> None:
+        """Have the recogniser look for words in the lessons, between commands."""
+        self._has_news = True
+        if self.recogniser and (self._studying is None or self._studying.done()):
+            hass, work = self._hass, self._async_study(self.recogniser)
+            # Home Assistant's start-up waits for any task but a background one.
+            self._studying = (
+                hass.async_create_background_task(work, "own_words study")
+                if at_start
+                else hass.async_create_task(work, "own_words study")
+            )
+
+    async def _async_study(self, recogniser: Recogniser) -> None:
+        while self._has_news:
+            self._has_news = False
+            while await self._worker.run(Priority.UPKEEP, recogniser.study):
+                pass
 
     def _load(
         self, model: SpeechModel, recogniser: Recogniser, lessons: Iterable[Lesson]
@@ -220,6 +257,7 @@ class Library:
                 lesson.id, lesson.frame, self._sounds[lesson.id], lesson.trust
             )
             await self._worker.run(Priority.LESSON, self.recogniser.learn, example)
+        self._study()
         self._on_change()
 
     def _occasions(self, frame: Frame, *trusts: Trust) -> int:

@@ -134,10 +134,7 @@ class Profile:
         """Store what has been demonstrated, and let go of everything."""
         for unsubscribe in self._unsubscribers:
             unsubscribe()
-        self._loading.cancel()
-        await asyncio.wait([self._loading])
         await self._async_close()
-        self.library.recogniser = None
         await self._person.household.async_leave(self.entry_id)
 
     async def async_wait_ready(self) -> bool:
@@ -226,7 +223,10 @@ class Profile:
         self._status.send()
 
     async def _async_close(self, _event: Event | None = None) -> None:
+        self._loading.cancel()
+        await asyncio.wait([self._loading])
         await self._reception.async_close()
+        await self.library.async_close()
 
     @callback
     def _house_changed(self, event: Event[Any]) -> None:

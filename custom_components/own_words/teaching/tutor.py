@@ -118,6 +118,7 @@ class Tutor:
         earlier = self.library.lessons_for(step.frame, Trust.PROVISIONAL)
         alike = await self._async_alike(step.attempt, earlier)
         occasions = {step.attempt.id, *(lesson.occasion for lesson in alike)}
+        # A lesson that is not said aloud is one of several rivals.
         return step.aloud and len(occasions) >= _OCCASIONS_BEYOND_CHANCE
 
     async def _async_generalise(self, lesson: Lesson, taken_for: list[Lesson]) -> Frame:

@@ -60,3 +60,7 @@ use_environment() {
 use_test_environment() {
     use_environment test "$ROOT/requirements_test.txt" "$ROOT/scripts/requirements/runtime.txt"
 }
+
+use_measuring_environment() {
+    use_environment measure "$ROOT"/scripts/requirements/{demo,runtime,measure}.txt
+}

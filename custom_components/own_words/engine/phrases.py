@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-
 from functools import cached_property
 from operator import attrgetter
 

@@ -49,7 +49,7 @@ _HOUSE_EVENTS: tuple[EventType[Any], ...] = (
 class Profile:
     """Only async_start may be called before it has started."""
 
-    _person: Person
+    person: Person
     _reception: Reception
     _loading: asyncio.Task[None]
 
@@ -76,7 +76,7 @@ class Profile:
     @property
     def library(self) -> Library:
         """Return the lessons."""
-        return self._person.library
+        return self.person.library
 
     @property
     def ready(self) -> bool:
@@ -86,7 +86,7 @@ class Profile:
     @property
     def learning(self) -> bool:
         """Return whether anything is learned unasked."""
-        return self._person.learning
+        return self.person.learning
 
     @property
     def problems(self) -> dict[Problem, str]:
@@ -96,7 +96,7 @@ class Profile:
             Problem.MODEL_UNUSABLE: self._model_error,
             Problem.LESSONS_DAMAGED: library.has_damage
             and library.store.damaged_folder,
-            Problem.CANNOT_SAVE: self._person.save_error,
+            Problem.CANNOT_SAVE: self.person.save_error,
             Problem.DEVICE_GONE: ", ".join(sorted({one.label for one in self._gone()})),
         }
         return {problem: str(detail) for problem, detail in details.items() if detail}
@@ -106,7 +106,7 @@ class Profile:
         hass = self.hass
         wording = await hass.async_add_executor_job(Wording.load, hass, self.language)
         household = Household.of(hass)
-        self._person = Person(
+        self.person = Person(
             hass,
             household,
             self.settings,
@@ -121,7 +121,7 @@ class Profile:
         except BaseException:
             await household.async_leave(self.entry_id)
             raise
-        self._reception = Reception(self._person, self.async_wait_ready)
+        self._reception = Reception(self.person, self.async_wait_ready)
         self._loading = hass.async_create_background_task(
             self._async_load(), "own_words model"
         )
@@ -135,7 +135,7 @@ class Profile:
         for unsubscribe in self._unsubscribers:
             unsubscribe()
         await self._async_close()
-        await self._person.household.async_leave(self.entry_id)
+        await self.person.household.async_leave(self.entry_id)
 
     async def async_wait_ready(self) -> bool:
         """Wait a while for the model, and return whether the profile can listen."""
@@ -152,16 +152,16 @@ class Profile:
 
     def set_learning(self, learning: bool) -> None:  # noqa: FBT001
         """Pause or resume learning."""
-        self._person.learning = learning
+        self.person.learning = learning
         self._status.send()
 
     def say(self, key: str) -> str:
         """Return one of the fixed replies."""
-        return self._person.wording.say(key)
+        return self.person.wording.say(key)
 
     def describe(self, frame: Frame) -> str:
         """Return a frame in words."""
-        return self._person.wording.describe(frame)
+        return self.person.wording.describe(frame)
 
     async def async_hear(
         self, audio: AsyncIterable[bytes], satellite_id: str | None
@@ -179,7 +179,7 @@ class Profile:
         self, action: str, entity_id: str | None = None, value: str | None = None
     ) -> Frame:
         """Return the frame for a meaning that somebody chose, or raise ValueError."""
-        return chosen_frame(self._person, action, entity_id, value)
+        return chosen_frame(self.person, action, entity_id, value)
 
     def teach_next(self, frame: Frame, satellite_id: str | None = None) -> None:
         """Make the next utterance a lesson for a frame, instead of acting on it."""
@@ -215,7 +215,7 @@ class Profile:
 
     async def _async_load(self) -> None:
         try:
-            model = await self._person.household.async_model(self._model_folder)
+            model = await self.person.household.async_model(self._model_folder)
             await self.library.async_load(model)
         except Exception as error:
             _LOGGER.exception("The speech model could not be loaded")
@@ -230,7 +230,7 @@ class Profile:
 
     @callback
     def _house_changed(self, event: Event[Any]) -> None:
-        self._person.outlook.invalidate()
+        self.person.outlook.invalidate()
         # A device may have gone, or come back.
         if (
             event.data.get("action") != "update"

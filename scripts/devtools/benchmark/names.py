@@ -20,10 +20,11 @@ from custom_components.own_words.engine.names.reader import NameReader, NamesMod
 from custom_components.own_words.engine.recogniser import Recogniser
 from custom_components.own_words.engine.situation import Situation
 from scripts.devtools.model import model_folder
+from scripts.devtools.parallel import on_all_cores, progress
 from scripts.devtools.simulation import at_level, excerpt, in_room, speech_level
 from scripts.devtools.voices import espeak, piper
 
-from .bench import Bench, listen, on_all_cores, progress
+from .bench import Bench, listen
 from .names_houses import AWKWARD_NAMES, house_of, satellite_area
 from .names_judge import Judge, Task
 from .report import Table, at_least, at_most, percent, share

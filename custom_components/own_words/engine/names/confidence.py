@@ -10,7 +10,7 @@ from scipy.special import expit, softmax
 from .meaning import Meaning
 from .search import Hypothesis
 
-WEIGHTS = (4.53, 0.66, 0.67, 0.6, 0.81)
+WEIGHTS = (4.5, 0.55, 0.98, 0.34, 0.75)
 """For each of a finalist's signs. The benchmark's names_tuning module fits them."""
 
 _MISFIT_NATS = 6.0

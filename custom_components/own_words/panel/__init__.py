@@ -1,0 +1,1 @@
+"""The sidebar panel: websocket commands, views and the web page."""

@@ -1,0 +1,52 @@
+"""The baseline that transcribes: faster-whisper base, int8, on one thread."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from faster_whisper import WhisperModel
+
+from custom_components.own_words import model_files
+from custom_components.own_words.engine.audio import Floats
+from scripts.devtools.model import cache_folder
+
+
+def _convert(folder: Path) -> None:
+    """Convert in a throwaway environment, so that nothing else needs Torch."""
+    print("Converting the model for faster-whisper; this happens once", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as scratch:
+        subprocess.run([sys.executable, "-m", "venv", scratch], check=True)
+        programs = Path(scratch, "bin")
+        install = ["install", "-q", "ctranslate2", "transformers", "torch"]
+        subprocess.run([programs / "pip", *install], check=True)
+        source = ["--model", model_files.REPOSITORY, "--revision", model_files.REVISION]
+        result = ["--quantization", "int8", "--copy_files", "tokenizer.json", "--force"]
+        converter = programs / "ct2-transformers-converter"
+        subprocess.run(
+            [converter, *source, *result, "--output_dir", folder], check=True
+        )
+
+
+class Transcriber:
+    """Greedy decoding with the language given and no retries: its quickest setting."""
+
+    def __init__(self) -> None:
+        folder = cache_folder() / "faster-whisper-base-int8"
+        if not (folder / "tokenizer.json").exists():
+            _convert(folder)
+        self._model = WhisperModel(
+            str(folder), device="cpu", compute_type="int8", cpu_threads=1
+        )
+
+    def __call__(self, wave: Floats, language: str) -> str:
+        """Return the transcript."""
+        segments, _ = self._model.transcribe(
+            wave,
+            language,
+            beam_size=1,
+            temperature=0,
+            without_timestamps=True,
+            max_new_tokens=64,
+        )
+        return "".join(segment.text for segment in segments).strip()

@@ -1,0 +1,1 @@
+"""Makes the small fitted files that ship inside the engine."""

@@ -1,0 +1,96 @@
+"""Fits engine/gate.json."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import logit
+from sklearn.linear_model import LogisticRegression
+
+from custom_components.own_words.engine.decision import Source
+from custom_components.own_words.engine.evidence import (
+    phrase_measures,
+    sentence_measures,
+)
+from custom_components.own_words.engine.example import Example
+from custom_components.own_words.engine.gate import ACT_CONFIDENCE
+from custom_components.own_words.engine.model import SpeechModel
+from custom_components.own_words.engine.recogniser import Recogniser
+from custom_components.own_words.engine.situation import Caution, Situation
+
+from .episodes import Episode
+
+_UNTAUGHT_ACTS = {Source.PHRASE: 0.008, Source.WORDS: 0.01}
+"""The share of untaught tries that may act on the balanced setting."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """The best guess of one kind of evidence at one try."""
+
+    source: Source
+    family: str
+    is_known: bool
+    is_right: bool
+    measures: dict[str, float]
+
+
+def trials(episode: Episode, model: SpeechModel) -> Iterator[Trial]:
+    """Teach an episode's lessons to the product's recogniser, and let it hear the tries."""
+    recogniser = Recogniser(model)
+    for number, lesson in enumerate(episode.lessons):
+        recogniser.learn(Example(str(number), lesson.frame, lesson.sound))
+    recogniser.finish_studying()
+    frames = {lesson.frame for lesson in episode.lessons}
+    values = {word for frame in frames for word in frame.items()}
+    for said in episode.tries:
+        evidence = recogniser.evidence(said.sound, Situation())
+        best = evidence.phrases.candidates[0]
+        known, right = said.frame in frames, best.frame == said.frame
+        yield Trial(
+            Source.PHRASE, episode.family, known, right, phrase_measures(evidence, best)
+        )
+        for sentence in evidence.sentences[:1]:
+            known, right = said.frame.items() <= values, sentence.frame == said.frame
+            measures = sentence_measures(evidence, sentence)
+            yield Trial(Source.WORDS, episode.family, known, right, measures)
+
+
+def _report(chosen: Sequence[Trial], acts: np.ndarray) -> None:
+    families = defaultdict(list)
+    for trial, acted in zip(chosen, acts, strict=True):
+        families[trial.family].append((trial.is_known, trial.is_right, acted))
+    for family, rows in sorted(families.items()):
+        known, right, acted = np.array(rows).T
+        print(
+            f"  {family:36} acts rightly {(acted & right).sum():4}/{known.sum():<4}"
+            f" wrongly {(acted & known & ~right).sum():2}"
+            f"  untaught act {(acted & ~known).sum():3}/{(~known).sum()}"
+        )
+
+
+def fit_gate(every: Sequence[Trial], source: Source) -> dict[str, float]:
+    """Weigh the measures, then set the bias by how often untaught speech would act."""
+    chosen = [trial for trial in every if trial.source is source]
+    measures = np.array([list(trial.measures.values()) for trial in chosen])
+    mean, spread = measures.mean(axis=0), measures.std(axis=0)
+    # A large family counts for more than a small one, but not in proportion.
+    sizes = Counter(trial.family.split()[0] for trial in chosen)
+    weights = np.array([sizes[trial.family.split()[0]] ** -0.5 for trial in chosen])
+    regression = LogisticRegression(C=0.3, max_iter=1000).fit(
+        (measures - mean) / spread,
+        [trial.is_right for trial in chosen],
+        weights / weights.mean(),
+    )
+    coefficients = regression.coef_[0] / spread
+    scores = measures @ coefficients
+    untaught = scores[[not trial.is_known for trial in chosen]]
+    threshold = np.quantile(untaught, 1 - _UNTAUGHT_ACTS[source])
+    bias = logit(ACT_CONFIDENCE[Caution.BALANCED]) - threshold
+    print(
+        f"{source}: bias moved by {bias - regression.intercept_[0] + mean @ coefficients:.2f}"
+    )
+    _report(chosen, scores > threshold)
+    named = dict(zip(chosen[0].measures, coefficients, strict=True)) | {"bias": bias}
+    return {name: round(float(value), 4) for name, value in named.items()}

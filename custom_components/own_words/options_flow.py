@@ -23,6 +23,7 @@ type _Input = dict[str, Any] | None
 
 LANGUAGE_SELECTOR = selector.LanguageSelector({"languages": LANGUAGE_TAGS})
 
+_USER_LISTS = ("ignored_users", "linked_users")
 _ENTITY_LISTS = ("essential", "allowed", "no_confirmation")
 _DEVICES = selector.EntitySelector({"multiple": True, "domain": sorted(DOMAINS)})
 ESSENTIAL_SCHEMA = probatio.Schema({probatio.Optional("essential"): _DEVICES})
@@ -65,21 +66,25 @@ class OwnWordsOptionsFlow(OptionsFlowWithReload):
         fields = {
             **_seconds("wait_seconds", "pause_seconds", "speech_seconds"),
             probatio.Required("lower_media"): selector.BooleanSelector(),
+            probatio.Required("keep_listening"): selector.BooleanSelector(),
             probatio.Required(CONF_LANGUAGE): LANGUAGE_SELECTOR,
         }
         return self._page("listening", fields, user_input)
 
     async def async_step_learning(self, user_input: _Input = None) -> ConfigFlowResult:
-        """Set when a switch teaches, and whose switching never does."""
+        """Set when a switch teaches, whose never does, and who sees the lessons."""
         users: list[selector.SelectOptionDict] = [
             {"value": user.id, "label": user.name or user.id}
             for user in await self.hass.auth.async_get_users()
         ]
         fields = {
             **_seconds("teach_seconds", "correct_seconds"),
-            probatio.Optional("ignored_users"): selector.SelectSelector(
-                {"options": users, "multiple": True}
-            ),
+            **{
+                probatio.Optional(name): selector.SelectSelector(
+                    {"options": users, "multiple": True}
+                )
+                for name in _USER_LISTS
+            },
         }
         return self._page("learning", fields, user_input, {u["value"] for u in users})
 
@@ -130,7 +135,8 @@ class OwnWordsOptionsFlow(OptionsFlowWithReload):
             )
         current = {**asdict(Settings()), **WYOMING_DEFAULTS, **options}
         # A form refuses to save a value that it no longer offers.
-        current["ignored_users"] = [u for u in current["ignored_users"] if u in users]
+        for name in _USER_LISTS:
+            current[name] = [user for user in current[name] if user in users]
         for name in _ENTITY_LISTS:
             entity_ids = (entity_of(self.hass, key) for key in current[name])
             current[name] = [entity_id for entity_id in entity_ids if entity_id]

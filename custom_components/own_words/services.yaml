@@ -24,6 +24,7 @@ teach:
             - stop
             - again
             - carer
+            - wake
     entity_id: &device
       selector:
         entity:

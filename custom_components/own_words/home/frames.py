@@ -24,8 +24,10 @@ UNDO = Frame(action="undo")
 STOP = Frame(action="stop")
 AGAIN = Frame(action="again")
 CARER = Frame(action="carer")
+WAKE = Frame(action="wake")
+"""The name that the person calls the assistant by."""
 
-MEANINGS = {frame[ACTION]: frame for frame in (YES, NO, UNDO, STOP, AGAIN, CARER)}
+MEANINGS = {frame[ACTION]: frame for frame in (YES, NO, UNDO, STOP, AGAIN, CARER, WAKE)}
 """What can be taught besides commands to devices."""
 
 _OPPOSITES = {

@@ -39,6 +39,9 @@ class Settings:
     lower_media: bool = False
     """Whether the room's media players are turned down while the person speaks."""
 
+    keep_listening: bool = False
+    """Whether it listens again after a command, with no wake word."""
+
     essential: tuple[str, ...] = ()
     """Entities that are essential, heat, or move the person. They count as risky."""
 
@@ -50,6 +53,9 @@ class Settings:
 
     ignored_users: tuple[str, ...] = ()
     """Ids of users that are programs, such as Node-RED. They never teach."""
+
+    linked_users: tuple[str, ...] = ()
+    """Ids of the users who may see this person in the panel, beside administrators."""
 
     carer_action: tuple[Mapping[str, Any], ...] = ()
     """The actions that "get my carer" runs, as an action selector gives them."""

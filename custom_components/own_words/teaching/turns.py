@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from ..engine.decision import Reason, Source, Verdict
 from ..engine.example import Trust
 from ..engine.frame import Frame
-from ..home.frames import AGAIN, CARER, NO, STOP, UNDO, YES
+from ..home.frames import AGAIN, CARER, NO, STOP, UNDO, WAKE, YES
 from ..home.safety import Clearance
 from .lesson import Origin
 from .question import Purpose, Question
@@ -49,6 +49,8 @@ class Turn:
         if decision.best is None or decision.verdict is Verdict.REJECT:
             return self._refused(attempt)
         frame, is_sure = decision.best.frame, decision.verdict is Verdict.ACT
+        if frame == WAKE:
+            return [Say("listening", asks=True)] if is_sure else self._refused(attempt)
         if frame in _ANSWERS:
             return self._answered(attempt) if is_sure else self._half_answered(attempt)
         # Stopping is safe, and must not wait for a question.
@@ -84,7 +86,7 @@ class Turn:
         offers += [
             frame
             for frame in rest[:1]
-            if frame not in _ANSWERS and clearance(frame) is Clearance.FREE
+            if frame not in {*_ANSWERS, WAKE} and clearance(frame) is Clearance.FREE
         ]
         self.standing.question = None
         if not offers:

@@ -186,4 +186,4 @@ async def test_a_restored_backup_fetches_the_model_again(
         )
         await asyncio.wait_for(loaded.wait(), 60)
     await house.settle()
-    assert (await person.say(clip("lamp_on", 1))).reply
+    assert (await person.say(clip("let_me_see", 1))).reply

@@ -16,8 +16,8 @@ async def test_events_and_logbook_lines_tell_what_happened(door, hass):
     changes = async_capture_events(hass, "state_changed")
     activity = async_capture_events(hass, "own_words_activity")
 
-    await door.teach(clip("lamp_on", 1), LAMP)
-    await door.say(clip("lamp_on", 1))
+    await door.teach(clip("let_me_see", 1), LAMP)
+    await door.say(clip("let_me_see", 1))
 
     events = [
         change.data["new_state"].attributes
@@ -48,7 +48,7 @@ async def test_the_sensors_count_what_was_taught(person, house):
     sensors = ("sensor.own_words_tester_commands", "sensor.own_words_tester_lessons")
     assert [house.state(sensor) for sensor in sensors] == ["0", "0"]
 
-    await person.teach(clip("lamp_on", 1), LAMP)
+    await person.teach(clip("let_me_see", 1), LAMP)
     await person.teach(clip("time_to_read", 1), LAMP)
 
     assert [house.state(sensor) for sensor in sensors] == ["1", "2"]
@@ -59,16 +59,16 @@ async def test_the_pause_outlasts_a_restart_and_stops_lessons(person, house):
     await person.restart()
     assert house.state(LEARNING) == "off"
 
-    await person.teach(clip("lamp_on", 1), LAMP)
+    await person.teach(clip("let_me_see", 1), LAMP)
     assert not person.profile.library.lessons
 
     await house.dashboard(LEARNING, "turn_on")
-    await person.teach(clip("lamp_on", 1), LAMP)
+    await person.teach(clip("let_me_see", 1), LAMP)
     assert len(person.profile.library.lessons) == 1
 
 
 async def test_diagnostics_name_nobody_and_nothing(person, house, hass):
-    await person.teach(clip("lamp_on", 1), LAMP)
+    await person.teach(clip("let_me_see", 1), LAMP)
     await person.set_options(
         essential=["switch.kettle"],
         ignored_users=[house.user.id],

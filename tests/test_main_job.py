@@ -75,8 +75,8 @@ async def test_two_satellites_at_once_each_get_their_own_answer(door, house):
 
 
 async def test_the_synthesised_clips_do_the_main_job_too(door, house):
-    await door.teach(clip("lamp_on", 1), LAMP)
+    await door.teach(clip("let_me_see", 1), LAMP)
 
-    await door.say(clip("lamp_on", 2))
+    await door.say(clip("let_me_see", 2))
 
     assert house.state(LAMP) == "on"

@@ -10,7 +10,7 @@ from custom_components.own_words.teaching.settings import Settings
 from tests.harness.speech import clip
 
 LAMP = "light.desk_lamp"
-PAGES = ["listening", "learning", "safety", "wyoming"]
+PAGES = ["listening", "names", "learning", "safety", "wyoming"]
 
 
 async def open_page(person, page):
@@ -67,18 +67,18 @@ async def test_one_page_leaves_the_others_alone(person, house):
 
 
 async def test_an_essential_device_is_protected_through_a_rename(person, house, hass):
-    await person.teach(clip("lamp_on", 1), LAMP)
+    await person.teach(clip("let_me_see", 1), LAMP)
     await change(person, "safety", essential=[LAMP])
     er.async_get(hass).async_update_entity(LAMP, new_entity_id="light.renamed")
     await house.settle()
 
-    await person.say(clip("lamp_on", 1))
+    await person.say(clip("let_me_see", 1))
     assert house.state("light.renamed") == "off"
     assert shown(await open_page(person, "safety"))["essential"] == ["light.renamed"]
 
     await house.wait(60)
     await change(person, "safety", empty=["essential"])
-    await person.say(clip("lamp_on", 1))
+    await person.say(clip("let_me_see", 1))
     assert house.state("light.renamed") == "on"
 
 

@@ -21,10 +21,10 @@ async def call(person, action, context=None, **data):
 
 async def test_teach_then_use_then_undo(door, house):
     await call(door, "teach", command="on", entity_id=LAMP)
-    await door.say(clip("lamp_on", 1))
+    await door.say(clip("let_me_see", 1))
     assert house.state(LAMP) == "off"
 
-    await door.say(clip("lamp_on", 2))
+    await door.say(clip("let_me_see", 2))
     assert house.state(LAMP) == "on"
 
     await call(door, "undo")
@@ -32,11 +32,11 @@ async def test_teach_then_use_then_undo(door, house):
 
 
 async def test_teach_what_was_just_not_understood(door, house):
-    await door.say(clip("lamp_on", 1))
+    await door.say(clip("let_me_see", 1))
     await call(door, "teach", command="on", entity_id=LAMP, speech="last")
     assert house.state(LAMP) == "off"
 
-    await door.say(clip("lamp_on", 2))
+    await door.say(clip("let_me_see", 2))
     assert house.state(LAMP) == "on"
 
 
@@ -44,16 +44,16 @@ async def test_teach_what_was_just_not_understood(door, house):
     "which", [{}, {"entity_id": LAMP}, {"entity_id": LAMP, "command": "on"}]
 )
 async def test_forget(person, house, which):
-    await person.teach(clip("lamp_on", 1), LAMP)
+    await person.teach(clip("let_me_see", 1), LAMP)
 
     await call(person, "forget", **which)
-    await person.say(clip("lamp_on", 1))
+    await person.say(clip("let_me_see", 1))
 
     assert house.state(LAMP) == "off"
 
 
 async def test_forgetting_another_device_keeps_the_lesson(person):
-    await person.teach(clip("lamp_on", 1), LAMP)
+    await person.teach(clip("let_me_see", 1), LAMP)
 
     with pytest.raises(ServiceValidationError, match="no such lesson"):
         await call(person, "forget", entity_id="fan.fan")

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 import probatio
+from homeassistant.components.assist_pipeline.pipeline import async_get_pipelines
 from homeassistant.config_entries import ConfigFlowResult, OptionsFlowWithReload
 from homeassistant.const import CONF_LANGUAGE, CONF_PORT
 from homeassistant.core import HomeAssistant
@@ -16,8 +17,9 @@ from homeassistant.helpers.script import async_validate_actions_config
 from .const import CONF_WYOMING, CONF_WYOMING_NETWORK, LANGUAGE_TAGS, WYOMING_DEFAULTS
 from .engine.situation import Caution
 from .home.abilities import DOMAINS
+from .home.named.fallback import can_stand_in
 from .home.targets import entity_of, key_of
-from .teaching.settings import SECONDS_RANGES, Settings
+from .teaching.settings import NO_FALLBACK, SECONDS_RANGES, Settings
 
 type _Input = dict[str, Any] | None
 
@@ -58,7 +60,8 @@ class OwnWordsOptionsFlow(OptionsFlowWithReload):
     async def async_step_init(self, _user_input: _Input = None) -> ConfigFlowResult:
         """Offer the pages."""
         return self.async_show_menu(
-            step_id="init", menu_options=["listening", "learning", "safety", "wyoming"]
+            step_id="init",
+            menu_options=["listening", "names", "learning", "safety", "wyoming"],
         )
 
     async def async_step_listening(self, user_input: _Input = None) -> ConfigFlowResult:
@@ -70,6 +73,24 @@ class OwnWordsOptionsFlow(OptionsFlowWithReload):
             probatio.Required(CONF_LANGUAGE): LANGUAGE_SELECTOR,
         }
         return self._page("listening", fields, user_input)
+
+    async def async_step_names(self, user_input: _Input = None) -> ConfigFlowResult:
+        """Set what becomes of speech that was never taught."""
+        assistants: list[selector.SelectOptionDict] = [
+            {"value": NO_FALLBACK, "label": NO_FALLBACK},
+            *(
+                {"value": pipeline.id, "label": pipeline.name}
+                for pipeline in async_get_pipelines(self.hass)
+                if can_stand_in(self.hass, pipeline)
+            ),
+        ]
+        fields: dict[probatio.Marker, Any] = {
+            probatio.Required("use_names"): selector.BooleanSelector(),
+            probatio.Required("fallback"): selector.SelectSelector(
+                {"options": assistants, "translation_key": "fallback"}
+            ),
+        }
+        return self._page("names", fields, user_input, {a["value"] for a in assistants})
 
     async def async_step_learning(self, user_input: _Input = None) -> ConfigFlowResult:
         """Set when a switch teaches, whose never does, and who sees the lessons."""
@@ -124,7 +145,7 @@ class OwnWordsOptionsFlow(OptionsFlowWithReload):
         step_id: str,
         fields: dict[probatio.Marker, Any],
         answers: _Input,
-        users: Container[str] = (),
+        offered: Container[str] = (),
     ) -> ConfigFlowResult:
         """Show a page, or save it. A field that was emptied is left out of answers."""
         options = self.config_entry.options
@@ -136,7 +157,9 @@ class OwnWordsOptionsFlow(OptionsFlowWithReload):
         current = {**asdict(Settings()), **WYOMING_DEFAULTS, **options}
         # A form refuses to save a value that it no longer offers.
         for name in _USER_LISTS:
-            current[name] = [user for user in current[name] if user in users]
+            current[name] = [user for user in current[name] if user in offered]
+        if current["fallback"] not in offered:
+            current["fallback"] = NO_FALLBACK
         for name in _ENTITY_LISTS:
             entity_ids = (entity_of(self.hass, key) for key in current[name])
             current[name] = [entity_id for entity_id in entity_ids if entity_id]

@@ -18,26 +18,34 @@ from .teaching.profile import Profile
 
 _COMMAND = "command"
 _VALUE = "value"
+_SENTENCE = "sentence"
 _SPEECH = "speech"
 _SATELLITE = "satellite_id"
 
 _UNDO_SCHEMA = probatio.Schema({probatio.Required(ATTR_CONFIG_ENTRY_ID): cv.string})
-_DEVICE_FIELDS = {
+_MEANING_FIELDS = {
+    probatio.Optional(_COMMAND): cv.string,
+    probatio.Optional(_SENTENCE): cv.string,
     probatio.Optional(ATTR_ENTITY_ID): cv.entity_id,
     probatio.Optional(_VALUE): cv.string,
 }
-_TEACH_SCHEMA = _UNDO_SCHEMA.extend(
-    {
-        probatio.Required(_COMMAND): cv.string,
-        **_DEVICE_FIELDS,
-        probatio.Optional(_SPEECH, default="next"): probatio.In(("next", "last")),
-        probatio.Optional(_SATELLITE): cv.entity_domain("assist_satellite"),
-    }
-)
-_FORGET_SCHEMA = probatio.All(
-    _UNDO_SCHEMA.extend({probatio.Optional(_COMMAND): cv.string, **_DEVICE_FIELDS}),
+_ONE_MEANING = (
+    cv.has_at_most_one_key(_SENTENCE, _COMMAND),
+    cv.has_at_most_one_key(_SENTENCE, ATTR_ENTITY_ID),
     cv.key_dependency(_VALUE, _COMMAND),
 )
+_TEACH_SCHEMA = probatio.All(
+    _UNDO_SCHEMA.extend(
+        {
+            **_MEANING_FIELDS,
+            probatio.Optional(_SPEECH, default="next"): probatio.In(("next", "last")),
+            probatio.Optional(_SATELLITE): cv.entity_domain("assist_satellite"),
+        }
+    ),
+    cv.has_at_least_one_key(_COMMAND, _SENTENCE),
+    *_ONE_MEANING,
+)
+_FORGET_SCHEMA = probatio.All(_UNDO_SCHEMA.extend(_MEANING_FIELDS), *_ONE_MEANING)
 
 
 @callback
@@ -54,7 +62,7 @@ def async_setup_services(hass: HomeAssistant) -> None:
 
 async def _async_teach(call: ServiceCall) -> None:
     with _profile_of(call) as profile:
-        frame = _frame_of(call, profile)
+        frame = await _async_frame_of(call, profile)
         if call.data[_SPEECH] == "last":
             _raise_if_failed(await profile.async_teach_last(frame, call.context))
         else:
@@ -77,8 +85,10 @@ def _raise_if_failed(reply: Reply) -> None:
 
 async def _async_forget(call: ServiceCall) -> None:
     with _profile_of(call) as profile:
-        if _COMMAND in call.data:
-            count = await profile.async_forget(_frame_of(call, profile))
+        if _SENTENCE in call.data:
+            count = await profile.async_forget_sentence(call.data[_SENTENCE])
+        elif _COMMAND in call.data:
+            count = await profile.async_forget(await _async_frame_of(call, profile))
         else:
             count = await profile.async_forget(entity_id=call.data.get(ATTR_ENTITY_ID))
     if not count:
@@ -87,8 +97,10 @@ async def _async_forget(call: ServiceCall) -> None:
         )
 
 
-def _frame_of(call: ServiceCall, profile: Profile) -> Frame:
+async def _async_frame_of(call: ServiceCall, profile: Profile) -> Frame:
     data = call.data
+    if _SENTENCE in data:
+        return await profile.async_frame_for_sentence(data[_SENTENCE])
     return profile.frame_for(data[_COMMAND], data.get(ATTR_ENTITY_ID), data.get(_VALUE))
 
 

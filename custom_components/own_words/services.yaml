@@ -6,7 +6,6 @@ teach:
         config_entry:
           integration: own_words
     command:
-      required: true
       selector: &command
         select:
           custom_value: true
@@ -30,6 +29,10 @@ teach:
         entity:
     value: &value
       example: "40"
+      selector:
+        text:
+    sentence: &sentence
+      example: set a timer for five minutes
       selector:
         text:
     speech:
@@ -56,3 +59,4 @@ forget:
       selector: *command
     entity_id: *device
     value: *value
+    sentence: *sentence

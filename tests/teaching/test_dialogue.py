@@ -45,6 +45,9 @@ class Facts:
         strict = {UNLOCK: Clearance.NEEDS_YES, GAS: Clearance.FORBIDDEN}
         return strict.get(frame, Clearance.FREE)
 
+    def is_risky(self, frame):
+        return frame in {UNLOCK, GAS}
+
     def meanings_here(self, frame):
         return [frame]
 

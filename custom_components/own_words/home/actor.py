@@ -109,6 +109,16 @@ class Actor:
             and not is_known,
         )
 
+    def is_risky(self, frame: Frame) -> bool:
+        """Return whether a frame would work a risky entity."""
+        states = states_of(self._hass, frame[TARGET]) if TARGET in frame else []
+        return self._guard.reaches_risk(state.entity_id for state in states)
+
+    def delegate(self, context: Context, entity_ids: Iterable[str] = ()) -> None:
+        """Own what others do for us: it teaches nobody, and "stop" halts it."""
+        self._watcher.claim(context)
+        self._note_going(reach_of(self._hass, entity_ids))
+
     async def async_perform(
         self, frame: Frame, context: Context, *, confirmed: bool
     ) -> Deed:

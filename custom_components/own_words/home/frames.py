@@ -1,14 +1,18 @@
 """The slots and values of the frames that this house uses.
 
 A device command is an action and a target, and a value if the action takes one.
-A script has one more slot for each of its fields.
+A script has one more slot for each of its fields. An Assist sentence is its text,
+and if it is about one device, that target and the name that the text has for it.
 """
 
 from ..engine.frame import Frame
+from ..engine.names.meaning import SENTENCE
 
 ACTION = "action"
 TARGET = "target"
 VALUE = "value"
+TEXT = "text"
+NAME = "name"
 FIELD_PREFIX = "field:"
 
 ON = "on"
@@ -54,6 +58,16 @@ def command(action: str, target: str, value: str | None = None) -> Frame:
     """Return the frame of a device command."""
     slots = {ACTION: action, TARGET: target}
     return Frame(slots if value is None else slots | {VALUE: value})
+
+
+def sentence(text: str) -> Frame:
+    """Return the frame of a sentence that Assist carries out."""
+    return Frame({ACTION: SENTENCE, TEXT: text})
+
+
+def is_sentence(frame: Frame) -> bool:
+    """Return whether a frame is for Assist to carry out."""
+    return frame.get(ACTION) == SENTENCE
 
 
 def are_opposite_words(one: str | None, other: str | None) -> bool:

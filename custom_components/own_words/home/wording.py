@@ -5,11 +5,21 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Self
 
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, State
 
 from ..engine.frame import Frame
-from .frames import ACTION, FIELD_PREFIX, LESS, MORE, TARGET, VALUE
-from .targets import HERE, entity_of, keys_in, place_in, place_name
+from .frames import (
+    ACTION,
+    FIELD_PREFIX,
+    LESS,
+    MORE,
+    NAME,
+    TARGET,
+    TEXT,
+    VALUE,
+    is_sentence,
+)
+from .targets import HERE, area_of, entity_of, keys_in, place_in, place_name
 
 _FOLDER = Path(__file__).with_name("replies")
 _FALLBACK = "en"
@@ -45,14 +55,20 @@ class Wording:
 
     def say(self, key: str, frame: Frame | None = None) -> str:
         """Return a reply, which may be about a frame."""
-        text = self._phrases[key].format(
-            command=self.describe(frame) if frame else "",
-            name=self._name(frame.get(TARGET, "")) if frame else "",
+        command = self.describe(frame) if frame else ""
+        name = (
+            self._name(frame[TARGET]) if frame and TARGET in frame else f'"{command}"'
         )
+        text = self._phrases[key].format(command=command, name=name)
         return text[:1].upper() + text[1:]
 
     def describe(self, frame: Frame) -> str:
         """Return a frame as a command, such as "turn on Desk lamp"."""
+        if is_sentence(frame):
+            text = frame[TEXT].rstrip(".?! ")
+            if NAME not in frame:
+                return text
+            return text.replace(frame[NAME], self._name(frame[TARGET]), 1)
         key, value = f"do.{frame.get(ACTION)}", frame.get(VALUE, "")
         if value in {MORE, LESS}:
             key = f"{key}.{value}" if f"{key}.{value}" in self._phrases else key
@@ -86,8 +102,23 @@ class Wording:
             self._hass.states.get(entity_of(self._hass, key) or key) for key in keys
         )
         return self._phrases["name.and"].join(
-            sorted(s.name if s else self._phrases["name.unknown"] for s in states)
+            sorted(
+                self._told_apart(s) if s else self._phrases["name.unknown"]
+                for s in states
+            )
         )
+
+    def _told_apart(self, state: State) -> str:
+        """Return an entity's name, with its room if another has the same."""
+        hass = self._hass
+        area_id = area_of(hass, state.entity_id)
+        if area_id is None or not any(
+            other is not state and other.name == state.name
+            for other in hass.states.async_all(state.domain)
+        ):
+            return state.name
+        place = place_name(hass, "area", area_id)
+        return self._phrases["name.in"].format(name=state.name, place=place)
 
 
 def _colour_name(value: str) -> str:

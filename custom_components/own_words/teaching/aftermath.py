@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from ..engine.decision import Source
 from ..engine.frame import Frame
 from ..home.actor import Deed
 from ..home.change import Change
@@ -103,9 +104,9 @@ class Aftermath:
 
     def _may_have_meant(self, change: Change, knowledge: Knowledge) -> bool:
         best, *rest = self.attempt.decision.guesses
-        is_shaky = best.confidence < _DOUBTFUL_CONFIDENCE or knowledge.is_new(
-            self.meant
-        )
+        # A command by name has no lesson that could have been taught wrongly.
+        is_new = best.source is not Source.NAMES and knowledge.is_new(self.meant)
+        is_shaky = is_new or best.confidence < _DOUBTFUL_CONFIDENCE
         was_runner_up = any(
             guess.frame.get(TARGET) == change.frame[TARGET] for guess in rest[:1]
         )

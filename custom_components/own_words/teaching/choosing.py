@@ -1,12 +1,16 @@
 """Checks a meaning that somebody chose instead of demonstrating it."""
 
+from homeassistant.helpers import area_registry as ar
+
 from ..engine.frame import Frame
 from ..home.actor import move_for
-from ..home.frames import MEANINGS, as_number, command
+from ..home.frames import MEANINGS, as_number, command, sentence
 from ..home.safety import Clearance
 from ..home.targets import is_exposed, key_of
 from ..home.values import Level
 from .person import Person
+
+_LONGEST_SENTENCE = 200
 
 
 def chosen_frame(
@@ -37,3 +41,23 @@ def chosen_frame(
         # "50.0" and "50" are one command.
         return Frame(frame, value=f"{number:.12g}")
     return frame
+
+
+async def async_chosen_sentence(person: Person, text: str) -> Frame:
+    """Return a typed sentence's frame, or raise a ValueError that says why not."""
+    text = " ".join(text.split())
+    if not 0 < len(text) <= _LONGEST_SENTENCE:
+        raise ValueError(f"A sentence has 1 to {_LONGEST_SENTENCE} characters")
+    frame, sentences = sentence(text), person.sentences
+    # "Turn on the lights" needs a room. Which one is settled where it is said.
+    rooms = [area.id for area in ar.async_get(person.hass).async_list_areas()]
+    for area_id in (None, *rooms[:1]):
+        await sentences.async_prepare([frame], area_id)
+        if (errand := sentences.errand(frame, area_id)) is None:
+            continue
+        if area_id is None and sentences.clearance(frame, None) is Clearance.FORBIDDEN:
+            raise ValueError(
+                "That works something risky: allow it in the options first"
+            )
+        return Frame(frame, **errand.named)
+    raise ValueError(f"Assist does not understand '{text}'")

@@ -1,6 +1,7 @@
 """Listens for one profile. It never acts, and never makes a lesson of what it hears."""
 
 from collections.abc import AsyncIterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,10 +9,13 @@ from ..engine.decision import Decision, Reason, Verdict
 from ..engine.endpointer import Patience
 from ..engine.listening import Heard
 from ..engine.recogniser import Recogniser
+from ..home.frames import is_sentence
 from ..home.safety import Clearance
 from ..home.satellites import room_of, talking, within_earshot
 from .exchange import Utterance
 from .hearing import async_listen
+from .naming import held_to_risk, name_reader
+from .offers import worth_asking
 from .person import Person
 from .surroundings import Surroundings
 from .worker import WorkerStoppedError
@@ -39,31 +43,21 @@ async def async_hear(
         # Listening does not wait for a slow player.
         hass.async_create_task(quiet.async_lower(quiet_area, person.actor))
     try:
-        heard = await _async_listen(person, recogniser, audio, satellite_id, overheard)
+        heard = await _async_listen(
+            person, recogniser, audio, satellite_id, overheard, is_lesson=is_lesson
+        )
     except WorkerStoppedError:
         return _unheard(person, started)
     finally:
         if quiet_area:
             person.start_task(quiet.async_restore(quiet_area, person.actor))
     decision = heard.decision if heard.sound else SILENCE
-    frame = decision.guesses[0].frame if decision.verdict is Verdict.ACT else None
-    here = Surroundings(person, area_id)
-    # Sentence triggers act on the transcript before we are asked to respond.
-    if frame and (
-        is_lesson
-        or len(here.meanings_here(frame)) > 1
-        or here.clearance(here.meanings_here(frame)[0]) is not Clearance.FREE
-    ):
-        frame = None
-    wording = person.wording
-    transcript = (
-        wording.say("heard.command", here.meanings_here(frame)[0])
-        if frame
-        else wording.say(_placeholder(decision, is_lesson=is_lesson))
-    )
+    transcript = None
+    if decision.verdict is Verdict.ACT and not is_lesson:
+        transcript = await _async_transcript(decision, Surroundings(person, area_id))
     return Utterance(
-        transcript,
-        frame,
+        transcript or person.wording.say(_placeholder(decision, is_lesson=is_lesson)),
+        decision.guesses[0].frame if transcript else None,
         decision,
         heard.samples,
         heard.sound,
@@ -72,12 +66,35 @@ async def async_hear(
     )
 
 
+async def _async_transcript(decision: Decision, here: Surroundings) -> str | None:
+    """Word a sure command, if it may be carried out with no question.
+
+    Sentence triggers and local intents act on the transcript before we can respond.
+    """
+    await here.async_prepare([decision.guesses[0].frame])
+    frame, *others = here.meanings_here(decision.guesses[0].frame)
+    if (
+        others
+        or here.clearance(frame) is not Clearance.FREE
+        or held_to_risk(decision, here).verdict is not Verdict.ACT
+    ):
+        return None
+    person, key = here.person, "heard.command"
+    if is_sentence(frame):
+        if (errand := person.sentences.errand(frame, here.area_id)) is None:
+            return None
+        if errand.intent is None:
+            # We set the trigger off ourselves, so that it can be corrected.
+            key = "heard.trigger"
+    return person.wording.say(key, frame)
+
+
 def _placeholder(decision: Decision, *, is_lesson: bool) -> str:
     if decision is SILENCE:
         return "heard.nothing"
     if is_lesson:
         return "heard.lesson"
-    return "heard.unknown" if decision.verdict is Verdict.REJECT else "heard.unsure"
+    return "heard.unsure" if worth_asking(decision) else "heard.unknown"
 
 
 def _unheard(person: Person, started: float) -> Utterance:
@@ -92,6 +109,8 @@ async def _async_listen(
     audio: AsyncIterable[bytes],
     satellite_id: str | None,
     overheard: set[str],
+    *,
+    is_lesson: bool,
 ) -> Heard:
     hass, settings = person.hass, person.settings
     area_id = room_of(hass, satellite_id)
@@ -101,6 +120,8 @@ async def _async_listen(
         area_id,
         person.household.habit(area_id),
     )
+    if not is_lesson:
+        situation = replace(situation, read_names=name_reader(person, area_id))
     patience = Patience(
         settings.wait_seconds, settings.pause_seconds, settings.speech_seconds
     )

@@ -3,7 +3,8 @@
 from homeassistant.core import CoreState, HomeAssistant
 
 from ..engine.example import Trust
-from ..home.frames import TARGET
+from ..engine.names.spelling import fold
+from ..home.frames import TARGET, TEXT
 from ..home.targets import is_gone, key_of, keys_in
 from .lesson import Lesson, Origin
 from .library import Library
@@ -16,6 +17,12 @@ def lessons_about(
     key = key_of(hass, entity_id)
     lessons = library.lessons.values()
     return [one for one in lessons if key in keys_in(one.frame.get(TARGET, ""))]
+
+
+def lessons_saying(library: Library, text: str) -> list[Lesson]:
+    """Return the lessons that mean an Assist sentence, however it is punctuated."""
+    lessons = (one for one in library.lessons.values() if TEXT in one.frame)
+    return [one for one in lessons if fold(one.frame[TEXT]) == fold(text)]
 
 
 def latest_lessons(library: Library) -> list[Lesson]:

@@ -9,6 +9,9 @@ from typing import Any
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant
 
 from ..home.actor import Actor
+from ..home.named.fallback import Fallback
+from ..home.named.house_names import HouseNames
+from ..home.named.runner import SentenceRunner
 from ..home.outlook import Outlook
 from ..home.safety import Guard
 from ..home.wording import Wording
@@ -16,7 +19,7 @@ from .aftermath import Followers
 from .exchange import Happening
 from .household import Household
 from .library import Library
-from .settings import Settings
+from .settings import NO_FALLBACK, Settings
 from .tutor import Tutor
 
 _LOGGER = logging.getLogger(__name__)
@@ -52,6 +55,8 @@ class Person:
         settings: Settings,
         wording: Wording,
         *,
+        language: str,
+        names: HouseNames | None,
         folders: tuple[Path, Path],
         happenings: Signal[Happening],
         status: Signal[*tuple[()]],
@@ -72,6 +77,10 @@ class Person:
             self.library.was_taught,
         )
         self.actor = Actor(hass, household.watcher, guard)
+        self.names = names
+        self.sentences = SentenceRunner(hass, language, guard, self.actor.delegate)
+        has_fallback = settings.fallback != NO_FALLBACK
+        self.fallback = Fallback(hass, settings.fallback) if has_fallback else None
         self.outlook = Outlook(hass, guard)
         self.followers = Followers()
         self.learning = True

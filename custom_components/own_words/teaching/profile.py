@@ -23,9 +23,11 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.util.event_type import EventType
 
 from ..engine.frame import Frame
+from ..engine.names.languages import find_language
+from ..home.named.house_names import HouseNames
 from ..home.wording import Wording
 from . import forgetting
-from .choosing import chosen_frame
+from .choosing import async_chosen_sentence, chosen_frame
 from .exchange import Caller, Happening, Problem, Reply, Utterance
 from .household import Household, habit_store
 from .lesson import Lesson
@@ -105,12 +107,17 @@ class Profile:
         """Open the lessons, and begin to load the model without waiting for it."""
         hass = self.hass
         wording = await hass.async_add_executor_job(Wording.load, hass, self.language)
+        names = None
+        if self.settings.use_names and find_language(self.language):
+            names = HouseNames(hass, self.language, self._model_folder)
         household = Household.of(hass)
         self.person = Person(
             hass,
             household,
             self.settings,
             wording,
+            language=self.language,
+            names=names,
             folders=_folders(hass, self.entry_id),
             happenings=self._happenings,
             status=self._status,
@@ -181,6 +188,10 @@ class Profile:
         """Return the frame for a meaning that somebody chose, or raise ValueError."""
         return chosen_frame(self.person, action, entity_id, value)
 
+    async def async_frame_for_sentence(self, text: str) -> Frame:
+        """Return the frame for an Assist sentence as typed, or raise ValueError."""
+        return await async_chosen_sentence(self.person, text)
+
     def teach_next(self, frame: Frame, satellite_id: str | None = None) -> None:
         """Make the next utterance a lesson for a frame, instead of acting on it."""
         self._reception.teach_next(frame, satellite_id)
@@ -206,6 +217,11 @@ class Profile:
             lessons = forgetting.latest_lessons(library)
         return await forgetting.async_forget(library, lessons)
 
+    async def async_forget_sentence(self, text: str) -> int:
+        """Delete a sentence's lessons, whether or not Assist still understands it."""
+        lessons = forgetting.lessons_saying(self.library, text)
+        return await forgetting.async_forget(self.library, lessons)
+
     async def async_forget_gone(self) -> int:
         """Delete the lessons whose device no longer exists."""
         return await forgetting.async_forget(self.library, self._gone())
@@ -220,11 +236,16 @@ class Profile:
         except Exception as error:
             _LOGGER.exception("The speech model could not be loaded")
             self._model_error = f"{self._model_folder}: {error}"
+        else:
+            if self.person.names:
+                self.person.names.start()
         self._status.send()
 
     async def _async_close(self, _event: Event | None = None) -> None:
         self._loading.cancel()
         await asyncio.wait([self._loading])
+        if self.person.names:
+            self.person.names.stop()
         await self._reception.async_close()
         await self.library.async_close()
 

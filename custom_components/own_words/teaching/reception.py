@@ -12,13 +12,17 @@ from homeassistant.helpers.event import async_call_later
 from ..engine.example import Trust
 from ..engine.frame import Frame
 from ..home import clock
+from ..home.frames import AGAIN
 from ..home.satellites import playing_in, room_of, within_earshot
 from . import ears
 from .exchange import Caller, Kind, Reply, Utterance
 from .lesson import Origin
+from .naming import held_to_risk
+from .offers import worth_asking
 from .person import Person
 from .station import Station
-from .steps import Attempt, Learn, Say, Step
+from .steps import Attempt, Learn, Refer, Say, Step
+from .surroundings import Surroundings
 from .switchboard import Hold
 
 _CATCH_UP_SECONDS = 1
@@ -87,6 +91,7 @@ class Reception:
         cancel_timer()
         try:
             await self._person.async_finish_tasks(_CATCH_UP_SECONDS)
+            await self._async_prepare(utterance, caller)
             if self._is_closed:
                 return self._refusal("not_ready")
             station = self._station(caller)
@@ -147,13 +152,23 @@ class Reception:
         task = self._person.start_task(station.async_run(steps, context))
         return await asyncio.shield(task)
 
+    async def _async_prepare(self, utterance: Utterance, caller: Caller) -> None:
+        """Resolve this turn's sentences now, since the dialogue cannot wait."""
+        frames = [guess.frame for guess in worth_asking(utterance.decision)]
+        station = self._stations.get(_key_of(caller))
+        if station and AGAIN in frames and station.dialogue.last:
+            frames.append(station.dialogue.last.meant)
+        area_id = room_of(self._person.hass, caller.satellite_id, caller.device_id)
+        await Surroundings(self._person, area_id).async_prepare(frames)
+
     def _steps_for(
         self, utterance: Utterance, station: Station, *, learn: bool
     ) -> list[Step]:
         hass, satellite_id = self._person.hass, station.satellite_id
         is_ours = within_earshot(hass, satellite_id, set(utterance.overheard))
+        decision = held_to_risk(utterance.decision, station.surroundings)
         attempt = Attempt(
-            ears.SILENCE if is_ours else utterance.decision,
+            ears.SILENCE if is_ours else decision,
             utterance.started,
             utterance if learn and self._person.learning else None,
             over_television=any(
@@ -169,7 +184,12 @@ class Reception:
             or utterance.sound is None
             or is_ours
         ):
-            return station.dialogue.heard(attempt, clock.now())
+            steps = station.dialogue.heard(attempt, clock.now())
+            match steps[-1:]:
+                # Without `learn`, the audio may be another satellite's.
+                case [Say(key="unknown" | "unknown_paused") as say] if learn:
+                    steps[-1] = Refer(utterance.samples, otherwise=say)
+            return steps
         if not learn:
             return [Say("not_caught", failed=True)]
         self._request = None
@@ -186,12 +206,12 @@ class Reception:
         )
 
     def _station(self, caller: Caller) -> Station:
-        key = caller.satellite_id or caller.device_id or caller.context.user_id
+        key = _key_of(caller)
         if key not in self._stations:
             self._stations[key] = Station(self._person, caller.satellite_id)
             self._switchboard.lines.append(self._stations[key])
         station = self._stations[key]
-        station.context = caller.context
+        station.context, station.device_id = caller.context, caller.device_id
         station.surroundings.area_id = room_of(
             self._person.hass, caller.satellite_id, caller.device_id
         )
@@ -217,3 +237,7 @@ class Reception:
             for station in self._stations_at(satellite_id):
                 station.dialogue.interrupt()
         self._switchboard.release(self._unanswered.pop(utterance)[0])
+
+
+def _key_of(caller: Caller) -> str | None:
+    return caller.satellite_id or caller.device_id or caller.context.user_id

@@ -6,6 +6,8 @@ from typing import Any, Self
 
 from ..engine.situation import Caution
 
+NO_FALLBACK = "none"
+
 SECONDS_RANGES: Mapping[str, tuple[float, float]] = {
     "wait_seconds": (2, 60),
     "pause_seconds": (0.5, 10),
@@ -41,6 +43,12 @@ class Settings:
 
     keep_listening: bool = False
     """Whether it listens again after a command, with no wake word."""
+
+    use_names: bool = True
+    """Whether commands by name work with no lesson, where the language is covered."""
+
+    fallback: str = NO_FALLBACK
+    """The id of the Assist pipeline that is given the speech that we reject."""
 
     essential: tuple[str, ...] = ()
     """Entities that are essential, heat, or move the person. They count as risky."""

@@ -16,7 +16,7 @@ from ..home.carer import async_call_carer
 from ..home.change import Change
 from ..home.satellites import announce
 from .dialogue import Dialogue, Interest
-from .exchange import Happening, Kind, Reply, Utterance
+from .exchange import Caller, Happening, Kind, Reply, Utterance
 from .lesson import Origin
 from .person import Person
 from .question import Purpose
@@ -27,6 +27,7 @@ from .steps import (
     LessonStep,
     MakeToggle,
     Perform,
+    Refer,
     Refresh,
     Refute,
     Say,
@@ -45,6 +46,7 @@ class Station:
     def __init__(self, person: Person, satellite_id: str | None) -> None:
         self._person = person
         self.satellite_id = satellite_id
+        self.device_id: str | None = None
         self.surroundings = Surroundings(person)
         self.dialogue = Dialogue(self.surroundings, person.settings, person.followers)
         self.context = Context()
@@ -102,7 +104,9 @@ class Station:
                 self.tell(Kind.ASKED, say.frame, context)
         self.advance()
         wording = self._person.wording
-        texts = dict.fromkeys(wording.say(say.key, say.frame) for say in said)
+        texts = dict.fromkeys(
+            say.text or wording.say(say.key, say.frame) for say in said
+        )
         return Reply(
             " ".join(texts),
             expects_answer=any(say.asks for say in said),
@@ -156,7 +160,7 @@ class Station:
     async def _async_step(self, step: Step, context: Context) -> list[Say]:
         if isinstance(step, Say):
             return [step]
-        if isinstance(step, Perform | Undo | Halt | CallCarer):
+        if isinstance(step, Perform | Undo | Halt | CallCarer | Refer):
             try:
                 return [await self._async_act(step, context)]
             except ActionError as error:
@@ -182,22 +186,14 @@ class Station:
         return said
 
     async def _async_act(
-        self, step: Perform | Undo | Halt | CallCarer, context: Context
+        self, step: Perform | Undo | Halt | CallCarer | Refer, context: Context
     ) -> Say:
         person = self._person
         match step:
             case Perform():
-                began = clock.now()
-                deed = await person.actor.async_perform(
-                    step.frame, context, confirmed=step.confirmed
-                )
-                self.dialogue.acted(step, deed, began)
-                if person.learning:
-                    person.household.note_use(deed.frame, self.area_id)
-                self.tell(Kind.ACTED, deed.frame, context, step.attempt.speech)
-                if not deed.is_whole:
-                    return Say("partly_done", failed=True)
-                return Say("done" if deed.changed else "already")
+                return await self._async_perform(step, context)
+            case Refer():
+                return await self._async_refer(step, context)
             case Undo():
                 await person.actor.async_undo(step.deed, context)
                 self.tell(Kind.ACTED, frames.UNDO, context)
@@ -214,6 +210,40 @@ class Station:
                     raise ActionError("carer_failed")
                 self.tell(Kind.ACTED, frames.CARER, context)
                 return Say("carer_called")
+
+    async def _async_perform(self, step: Perform, context: Context) -> Say:
+        person, began, speech = self._person, clock.now(), ""
+        if frames.is_sentence(step.frame):
+            outcome = await person.sentences.async_perform(
+                step.frame, self._caller(context), confirmed=step.confirmed
+            )
+            deed, speech = outcome.deed, outcome.speech
+        else:
+            deed = await person.actor.async_perform(
+                step.frame, context, confirmed=step.confirmed
+            )
+            if person.learning:
+                person.household.note_use(deed.frame, self.area_id)
+        self.dialogue.acted(step, deed, began)
+        self.tell(Kind.ACTED, deed.frame, context, step.attempt.speech)
+        if not deed.is_whole:
+            return Say("partly_done", failed=True)
+        return Say("done" if deed.changed else "already", text=speech)
+
+    async def _async_refer(self, step: Refer, context: Context) -> Say:
+        if (fallback := self._person.fallback) is None:
+            return step.otherwise
+        self._person.actor.delegate(context)
+        speech = await fallback.async_answer(step.samples, self._caller(context))
+        if speech is None:
+            return step.otherwise
+        if window := self.dialogue.window:
+            # A switch still teaches these words, but they were no refusal.
+            window.tries = window.tries[-1:]
+        return Say("done", text=speech)
+
+    def _caller(self, context: Context) -> Caller:
+        return Caller(context, self.satellite_id, self.device_id)
 
     async def _async_teach(self, step: LessonStep, context: Context) -> list[Say]:
         tutor, attempt = self._person.tutor, step.attempt

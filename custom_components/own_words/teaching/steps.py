@@ -4,6 +4,7 @@ import uuid
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from ..engine.audio import Samples
 from ..engine.decision import Decision
 from ..engine.example import Trust
 from ..engine.frame import Frame
@@ -37,6 +38,9 @@ class Knowledge(Protocol):
     def clearance(self, frame: Frame) -> Clearance:
         """Return what must happen before a frame may be carried out."""
 
+    def is_risky(self, frame: Frame) -> bool:
+        """Return whether a frame would work a risky entity."""
+
     def meanings_here(self, frame: Frame) -> list[Frame]:
         """Return a frame with its room settled, or several if it cannot be."""
 
@@ -64,6 +68,8 @@ class Say:
     frame: Frame | None = None
     asks: bool = False
     failed: bool = False
+    text: str = ""
+    """Assist's own words, which take the place of ours."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +98,14 @@ class Halt:
 @dataclass(frozen=True, slots=True)
 class CallCarer:
     """Run the household's action."""
+
+
+@dataclass(frozen=True, slots=True)
+class Refer:
+    """Hand speech that we do not understand to the household's usual assistant."""
+
+    samples: Samples = field(repr=False)
+    otherwise: Say
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,4 +148,4 @@ class MakeToggle:
 
 
 type LessonStep = Learn | Refute | Refresh | MakeToggle
-type Step = Say | Perform | Undo | Halt | CallCarer | LessonStep
+type Step = Say | Perform | Undo | Halt | CallCarer | Refer | LessonStep

@@ -1,12 +1,13 @@
 """Answers the dialogue's questions from the real house and the real lessons."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..engine.example import Trust
 from ..engine.frame import Frame
 from ..home.actor import Deed
 from ..home.change import Change
-from ..home.frames import TARGET, YES
+from ..home.frames import TARGET, YES, is_sentence
 from ..home.safety import Clearance
 from ..home.targets import HERE, area_of, key_of, shared_area, states_of
 from ..home.undo import way_back
@@ -20,9 +21,24 @@ class Surroundings:
     person: Person
     area_id: str | None = None
 
+    async def async_prepare(self, frames: Iterable[Frame]) -> None:
+        """Have Assist resolve the sentences among some frames, for clearance."""
+        settled = (
+            one for frame in frames for one in (frame, *self.meanings_here(frame))
+        )
+        await self.person.sentences.async_prepare(dict.fromkeys(settled), self.area_id)
+
     def clearance(self, frame: Frame) -> Clearance:
         """Return what must happen before a frame may be carried out."""
+        if is_sentence(frame):
+            return self.person.sentences.clearance(frame, self.area_id)
         return self.person.actor.clearance(frame)
+
+    def is_risky(self, frame: Frame) -> bool:
+        """Return whether a frame would work a risky entity."""
+        if is_sentence(frame):
+            return self.person.sentences.is_risky(frame, self.area_id)
+        return self.person.actor.is_risky(frame)
 
     def meanings_here(self, frame: Frame) -> list[Frame]:
         """Return a frame with its room settled, or several if it cannot be."""
@@ -70,7 +86,7 @@ class Surroundings:
     def suggestions(self) -> list[Frame]:
         """Return likely commands; none if the person has no way to say yes."""
         person = self.person
-        if not person.library.lessons_for(YES, Trust.TAUGHT):
+        if not (person.names or person.library.lessons_for(YES, Trust.TAUGHT)):
             return []
         habit = person.household.habit(self.area_id)
         likely = person.outlook.likely_commands(self.area_id, habit)

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from ..engine.decision import Reason, Source, Verdict
+from ..engine.decision import Guess, Reason, Source, Verdict
 from ..engine.example import Trust
 from ..engine.frame import Frame
 from ..home.frames import AGAIN, CARER, NO, STOP, UNDO, WAKE, YES
 from ..home.safety import Clearance
 from .lesson import Origin
+from .offers import worth_asking
 from .question import Purpose, Question
 from .standing import Standing
 from .steps import (
@@ -29,6 +30,7 @@ from .window import Window
 _REFUSALS_BEFORE_SUGGESTING = 3
 _MOST_SUGGESTIONS = 3
 _ANSWERS = (YES, NO)
+_MAY_BE_AN_ANSWER = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +48,10 @@ class Turn:
             if question and question.purpose is Purpose.CONFIRM:
                 self.standing.question = None
             return [Say("no_speech", failed=True)]
-        if decision.best is None or decision.verdict is Verdict.REJECT:
-            return self._refused(attempt)
-        frame, is_sure = decision.best.frame, decision.verdict is Verdict.ACT
+        if not (guesses := worth_asking(decision)):
+            is_answer = question is not None and _may_be_plain_answer(decision.best)
+            return self._half_answered(attempt) if is_answer else self._refused(attempt)
+        frame, is_sure = guesses[0].frame, decision.verdict is Verdict.ACT
         if frame == WAKE:
             return [Say("listening", asks=True)] if is_sure else self._refused(attempt)
         if frame in _ANSWERS:
@@ -56,7 +59,7 @@ class Turn:
         # Stopping is safe, and must not wait for a question.
         if is_sure or frame == STOP:
             return self._understood(attempt, frame)
-        return self._unsure(attempt)
+        return self._unsure(attempt, guesses)
 
     def _refused(self, attempt: Attempt) -> list[Step]:
         standing = self.standing
@@ -78,15 +81,17 @@ class Turn:
             return [standing.ask(Purpose.SUGGESTION, attempt, offers, self.now)]
         return [Say("unknown", failed=True)]
 
-    def _unsure(self, attempt: Attempt) -> list[Step]:
-        best, *rest = (guess.frame for guess in attempt.decision.guesses)
+    def _unsure(self, attempt: Attempt, guesses: list[Guess]) -> list[Step]:
+        best, *rest = (guess.frame for guess in guesses)
         clearance = self.knowledge.clearance
         # A risky thing is offered only if it was the best guess.
         offers = [best] if clearance(best) is not Clearance.FORBIDDEN else []
         offers += [
             frame
-            for frame in rest[:1]
-            if frame not in {*_ANSWERS, WAKE} and clearance(frame) is Clearance.FREE
+            for frame in rest
+            if frame not in {*_ANSWERS, WAKE}
+            and clearance(frame) is Clearance.FREE
+            and not self.knowledge.is_risky(frame)
         ]
         self.standing.question = None
         if not offers:
@@ -116,6 +121,8 @@ class Turn:
     ) -> list[Step]:
         choices = self.knowledge.meanings_here(meant)
         if len(choices) > 1:
+            if attempt.decision.guesses[0].source is Source.NAMES:
+                self.standing.add_try(attempt, self.now)
             return [self.standing.ask(Purpose.ROOM, attempt, choices, self.now)]
         frame = choices[0]
         clearance = self.knowledge.clearance(frame)
@@ -128,7 +135,9 @@ class Turn:
 
     def _half_answered(self, attempt: Attempt) -> list[Step]:
         standing = self.standing
-        if standing.question or standing.may_correct(attempt.started):
+        best = attempt.decision.guesses[0]
+        may_object = best.frame == NO or best.source is not Source.NAMES
+        if standing.question or (may_object and standing.may_correct(attempt.started)):
             # It must not become the lesson of whatever switch is pressed next.
             return standing.ask_again(self.now) or [Say("not_caught", failed=True)]
         return self._refused(attempt)
@@ -139,9 +148,11 @@ class Turn:
         if question is None:
             if guess.frame == NO and standing.may_correct(answer.started):
                 return standing.take_back(answer.started)
-            return [Say("no_question")]
-        is_free = self.knowledge.clearance(question.offers[0]) is Clearance.FREE
-        if guess.frame == YES and guess.source is Source.NAMES and not is_free:
+            # Words of the person's own may sound like a plain yes or no.
+            is_plain = guess.source is Source.NAMES
+            return self._refused(answer) if is_plain else [Say("no_question")]
+        is_risky = self.knowledge.is_risky(question.offers[0])
+        if guess.frame == YES and guess.source is Source.NAMES and is_risky:
             return [Say("needs_own_yes", failed=True)]
         standing.question = None
         react = self._accepted if guess.frame == YES else self._declined
@@ -190,3 +201,12 @@ class Turn:
             has_suggested=purpose is Purpose.SUGGESTION,
         )
         return [*steps, Say("show_me")]
+
+
+def _may_be_plain_answer(guess: Guess | None) -> bool:
+    return (
+        guess is not None
+        and guess.source is Source.NAMES
+        and guess.frame in _ANSWERS
+        and guess.confidence >= _MAY_BE_AN_ANSWER
+    )

@@ -15,6 +15,7 @@ PHRASES = {
     "lamp_off": "lamp off",
     "fan_on": "fan on",
     "fan_off": "fan off",
+    "let_me_see": "let me see",
     "time_to_read": "time to read",
     "yes": "yes",
     "no": "no",

@@ -8,8 +8,10 @@ from homeassistant.helpers import floor_registry as fr
 from homeassistant.setup import async_setup_component
 
 from custom_components.own_words.engine.listening import hear
+from custom_components.own_words.engine.names.reader import NameReader
 from custom_components.own_words.engine.recogniser import Recogniser
 from custom_components.own_words.engine.situation import Situation
+from custom_components.own_words.home.named import house_names
 from custom_components.own_words.home.named.house_names import HouseNames
 from custom_components.own_words.home.named.survey import describe_house
 from custom_components.own_words.home.targets import key_of
@@ -19,17 +21,20 @@ KETTLE = "switch.kettle"
 
 
 @pytest.fixture
-def builds():
-    return []
+def builds(monkeypatch):
+    built = []
+
+    def counted(*arguments):
+        built.append(arguments[1])
+        return NameReader(*arguments)
+
+    monkeypatch.setattr(house_names, "NameReader", counted)
+    return built
 
 
 @pytest.fixture
 async def names(house, model_folder, builds):
-    def run(job):
-        builds.append(job)
-        return house.hass.async_add_executor_job(job)
-
-    names = HouseNames(house.hass, "en", model_folder, run)
+    names = HouseNames(house.hass, "en", model_folder)
     names.start()
     await house.wait(1)
     yield names
@@ -85,7 +90,7 @@ async def test_nothing_is_rebuilt_unless_a_name_changed(house, names, builds):
 
 
 async def test_a_missing_model_leaves_no_readings(house, tmp_path, caplog):
-    names = HouseNames(house.hass, "en", tmp_path, house.hass.async_add_executor_job)
+    names = HouseNames(house.hass, "en", tmp_path)
     names.start()
     await house.wait(1)
     assert names.reader_for(None)(None) == ()

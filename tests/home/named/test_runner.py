@@ -33,7 +33,7 @@ def claimed():
 @pytest.fixture
 def runner(house, allowed, claimed):
     guard = Guard(house.hass, (), allowed, (), lambda _key: False)
-    return SentenceRunner(house.hass, "en", guard, claimed.append)
+    return SentenceRunner(house.hass, "en", guard, lambda by, _ids: claimed.append(by))
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """What a whole sentence means in this house."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
@@ -13,8 +13,11 @@ from .lexicon import Mention
 
 SENTENCE = "sentence"
 
-type Actions = Mapping[tuple[str, str], str]
-"""For an intent and a domain, the action of the plain frame that stands for them."""
+type Actions = Mapping[tuple[str, ...], str]
+"""For an intent, a domain and perhaps a number's slot, the plain frame's action."""
+
+type Either = Callable[[Iterable[str]], str]
+"""Makes one target of entities that share a name, for the caller to choose between."""
 
 SWITCHING: Actions = {
     (intent, domain): action
@@ -78,8 +81,8 @@ class _Candidate:
 class Interpreter:
     """Checks parses against what the house holds."""
 
-    def __init__(self, house: House, actions: Actions) -> None:
-        self._actions = actions
+    def __init__(self, house: House, actions: Actions, either: Either | None) -> None:
+        self._actions, self._either = actions, either
         self._members: defaultdict[tuple[object, ...], list[Entity]] = defaultdict(list)
         for entity in house.entities:
             self._members[entity.domain, "area", entity.area].append(entity)
@@ -98,10 +101,22 @@ class Interpreter:
         distinct: dict[Frame, Meaning] = {}
         for each in found:
             distinct.setdefault(each.meaning.frame, each.meaning)
+        if joint := self._joint(list(distinct.values())):
+            return [joint]
         return [
             replace(each, share=each.share / len(distinct))
             for each in distinct.values()
         ]
+
+    def _joint(self, meanings: list[Meaning]) -> Meaning | None:
+        """Return one meaning for several that differ in their entity alone."""
+        targets = [each.frame["target"] for each in meanings if "target" in each.frame]
+        if not (self._either and len(targets) == len(meanings) > 1):
+            return None
+        target = self._either(targets)
+        frame, *others = {Frame(each.frame, target=target) for each in meanings}
+        key = frozenset(each.key for each in meanings)
+        return None if others else Meaning(key, frame, meanings[0].text)
 
     def _read(self, parse: Parse, satellite_area: str | None) -> _Candidate:
         template = parse.template
@@ -165,6 +180,10 @@ class Interpreter:
             slots = {name: slots[name] for name in slots.keys() - _SELECTORS}
             if action := self._actions.get((intent, entity.domain)):
                 frame = Frame(action=action, target=entity.id)
+            elif action := self._actions.get((intent, entity.domain, *slots)):
+                (number,) = slots.values()
+                value = f"{float(str(number)):.12g}"
+                frame = Frame(action=action, target=entity.id, value=value)
             elif "name" in parse.slots:
                 frame = Frame(frame, target=entity.id, name=parse.slots["name"].written)
         answer = parse.template.data.response if intent in _DIFFER_BY_ANSWER else None

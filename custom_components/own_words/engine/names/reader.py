@@ -14,7 +14,7 @@ from .decoder import Decoder, Decoding
 from .grammar import load_grammar
 from .house import House
 from .languages import find_language
-from .meaning import SWITCHING, Actions, Interpreter, Meaning
+from .meaning import SWITCHING, Actions, Either, Interpreter, Meaning
 from .search import CAPACITY, Hypothesis, search
 from .spelling import fold
 from .vocabulary import Vocabulary
@@ -51,7 +51,11 @@ class NameReader:
     """Reads the commands of one house. Make a new one when the house changes."""
 
     def __init__(
-        self, model: NamesModel, house: House, actions: Actions = SWITCHING
+        self,
+        model: NamesModel,
+        house: House,
+        actions: Actions = SWITCHING,
+        either: Either | None = None,
     ) -> None:
         language = find_language(house.language)
         if language is None:
@@ -59,7 +63,7 @@ class NameReader:
         grammar = load_grammar(language)
         self._model = model
         self._automaton = Automaton(grammar, house)
-        self._interpreter = Interpreter(house, actions)
+        self._interpreter = Interpreter(house, actions, either)
         self._prompt = model.vocabulary.prompt(language.whisper)
 
     def read(

@@ -1,5 +1,6 @@
 """Works out what a sentence would do, without doing it."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -18,7 +19,7 @@ from homeassistant.helpers import intent
 from ...engine.frame import Frame
 from ...engine.names.house import House, Place
 from ..actor import ActionError
-from ..frames import TARGET
+from ..frames import NAME, TARGET, TEXT
 from ..targets import place_name, states_of
 from .survey import describe_house
 from .triggers import worked_by_triggers
@@ -45,6 +46,9 @@ class Errand:
     response: str | None = None
     """The template of the spoken reply."""
 
+    named: Mapping[str, str] = field(default_factory=dict)
+    """The slots that tie a frame to the one device named, through any rename."""
+
 
 async def async_resolve(
     hass: HomeAssistant, frame: Frame, language: str, area_id: str | None
@@ -54,7 +58,7 @@ async def async_resolve(
     if agent is None:
         raise ActionError("failed")
     said = conversation.ConversationInput(
-        frame["text"], Context(), None, None, None, language, agent.entity_id
+        frame[TEXT], Context(), None, None, None, language, agent.entity_id
     )
     if TARGET not in frame and (
         found := await agent.async_recognize_sentence_trigger(said)
@@ -75,7 +79,7 @@ async def async_resolve(
     result = await hass.async_add_executor_job(
         partial(
             recognize_best,
-            frame["text"],
+            frame[TEXT],
             loaded.intents,
             slot_lists=_lists(house, names),
             intent_context={"area": {"value": area, "text": area}} if area else None,
@@ -102,7 +106,18 @@ async def async_resolve(
             for slot in result.entities_list
         },
         response=loaded.intent_responses.get(name, {}).get(result.response),
+        named={} if delayed else _named(house, result, frame[TEXT]),
     )
+
+
+def _named(house: House, result: RecognizeResult, text: str) -> dict[str, str]:
+    if (slot := result.entities.get("name")) is None:
+        return {}
+    owners = [each for each in house.entities if slot.value in each.names]
+    written = re.search(re.escape(slot.text.strip()), text, re.IGNORECASE)
+    if len(owners) != 1 or written is None:
+        return {}
+    return {TARGET: owners[0].id, NAME: written[0]}
 
 
 type _Entry = tuple[str, str, dict[str, Any]]
@@ -118,7 +133,7 @@ def _names(house: House) -> Iterator[_Entry]:
 def _pinned_name(hass: HomeAssistant, frame: Frame) -> list[_Entry]:
     """Tie the name to the one entity that was meant, whatever it is called by now."""
     return [
-        (frame["name"], state.entity_id, {"domain": state.domain})
+        (frame[NAME], state.entity_id, {"domain": state.domain})
         for state in states_of(hass, frame[TARGET])
     ]
 

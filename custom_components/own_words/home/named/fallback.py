@@ -14,7 +14,6 @@ from homeassistant.components.assist_pipeline.pipeline import (
 )
 from homeassistant.const import MATCH_ALL
 from homeassistant.core import HomeAssistant
-from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers import intent
 
@@ -44,7 +43,7 @@ class Fallback:
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 return await self._async_ask(samples, asker)
-        except (HomeAssistantError, TimeoutError, ValueError) as error:
+        except Exception as error:  # noqa: BLE001 (other integrations raise anything)
             _LOGGER.warning("The fallback assistant failed: %r", error)
             return None
         finally:
@@ -52,9 +51,7 @@ class Fallback:
 
     async def _async_ask(self, samples: Samples, asker: Asker) -> str | None:
         pipeline = async_get_pipeline(self._hass, self._pipeline_id)
-        if self._is_ours(pipeline.stt_engine) or self._is_ours(
-            pipeline.conversation_engine
-        ):
+        if _is_ours(self._hass, pipeline):
             raise ValueError(f"{pipeline.name} is itself an Own Words assistant")
         text = await self._async_transcribe(pipeline, samples)
         if not text:
@@ -92,9 +89,16 @@ class Fallback:
         heard = await engine.async_process_audio_stream(metadata, _chunks(samples))
         return heard.text if heard.result is stt.SpeechResultState.SUCCESS else None
 
-    def _is_ours(self, entity_id: str | None) -> bool:
-        entry = er.async_get(self._hass).async_get(entity_id or "")
-        return entry is not None and entry.platform == DOMAIN
+
+def can_stand_in(hass: HomeAssistant, pipeline: Pipeline) -> bool:
+    """Return whether a pipeline could be a fallback."""
+    return pipeline.stt_engine is not None and not _is_ours(hass, pipeline)
+
+
+def _is_ours(hass: HomeAssistant, pipeline: Pipeline) -> bool:
+    engines = (pipeline.stt_engine or "", pipeline.conversation_engine)
+    entries = map(er.async_get(hass).async_get, engines)
+    return any(entry and entry.platform == DOMAIN for entry in entries)
 
 
 async def _chunks(samples: Samples) -> AsyncIterator[bytes]:

@@ -2,20 +2,21 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
-from functools import partial
+import threading
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.helpers.event import async_call_later
+from homeassistant.helpers.start import async_at_started
 
 from ...engine.encoder import Encoding
 from ...engine.names.house import House
 from ...engine.names.meaning import SWITCHING, Actions
 from ...engine.names.reader import NameReader, NamesModel
 from ...engine.situation import Reading
-from ..targets import place_name
+from ..targets import HERE, joined, place_name
 from .survey import describe_house, watch_house
 
 _LOGGER = logging.getLogger(__name__)
@@ -33,24 +34,27 @@ _ACTIONS: Actions = {
     ("HassTurnOff", "lock"): "unlock",
     ("HassTurnOn", "scene"): "activate",
     ("HassTurnOn", "script"): "run",
+    ("HassLightSet", "light", "brightness"): "brightness",
+    ("HassFanSetSpeed", "fan", "percentage"): "speed",
+    ("HassSetPosition", "cover", "position"): "position",
+    ("HassSetPosition", "valve", "position"): "position",
+    ("HassSetVolume", "media_player", "volume_level"): "volume",
+    ("HassClimateSetTemperature", "climate", "temperature"): "temperature",
 }
 """These come out as the frames that a switch would teach, so the two can agree."""
 
 _MODELS: WeakValueDictionary[Path, NamesModel] = WeakValueDictionary()
 """Profiles share the decoder, and it is freed with the last of their readers."""
 
-type OnWorker = Callable[[Callable[[], NameReader]], Awaitable[NameReader]]
-"""Runs a job on the engine's one thread."""
+_LOADING = threading.Lock()
 
 
 class HouseNames:
     """One profile's named commands."""
 
-    def __init__(
-        self, hass: HomeAssistant, language: str, model_folder: Path, run: OnWorker
-    ) -> None:
+    def __init__(self, hass: HomeAssistant, language: str, model_folder: Path) -> None:
         self._hass, self._language = hass, language
-        self._model_folder, self._run = model_folder, run
+        self._model_folder = model_folder
         self._house: House | None = None
         self._reader: NameReader | None = None
         self._is_stale = True
@@ -60,9 +64,8 @@ class HouseNames:
 
     @callback
     def start(self) -> None:
-        """Begin to follow the house. The model's files must be there."""
-        self._unsubscribers = watch_house(self._hass, self._note_change)
-        self._note_change()
+        """Follow the house once Home Assistant has started, which must not wait."""
+        self._unsubscribers.append(async_at_started(self._hass, self._follow))
 
     @callback
     def stop(self) -> None:
@@ -87,7 +90,8 @@ class HouseNames:
                 return
             reader = None
             try:
-                reader = await self._run(partial(self._build, house))
+                # Not on the engine's thread, where a command would wait behind it.
+                reader = await self._hass.async_add_executor_job(self._build, house)
             except Exception:
                 # Old names could work the wrong device, so they go. Lessons still work.
                 _LOGGER.exception("Commands by name are not available")
@@ -108,6 +112,11 @@ class HouseNames:
         return read
 
     @callback
+    def _follow(self, hass: HomeAssistant) -> None:
+        self._unsubscribers += watch_house(hass, self._note_change)
+        hass.async_create_task(self.async_refresh(), "own_words names")
+
+    @callback
     def _note_change(self) -> None:
         self._is_stale = True
         if self._cancel_timer is None:
@@ -116,6 +125,12 @@ class HouseNames:
             )
 
     def _build(self, house: House) -> NameReader:
-        model = _MODELS.get(self._model_folder) or NamesModel(self._model_folder)
-        _MODELS[self._model_folder] = model
-        return NameReader(model, house, _ACTIONS)
+        model = shared_model(self._model_folder)
+        return NameReader(model, house, _ACTIONS, lambda keys: HERE + joined(keys))
+
+
+def shared_model(folder: Path) -> NamesModel:
+    """Return the decoder, loading it unless somebody holds it already. This blocks."""
+    with _LOADING:
+        model = _MODELS[folder] = _MODELS.get(folder) or NamesModel(folder)
+        return model

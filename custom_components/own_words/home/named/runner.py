@@ -7,22 +7,26 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from homeassistant.components import conversation
+from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.core import Context, HomeAssistant, State
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import intent, template
 
 from ...engine.frame import Frame
-from ...engine.names.meaning import SENTENCE
+from .. import clock
 from ..actor import ActionError, Deed
-from ..frames import ACTION
+from ..frames import TEXT, is_sentence
 from ..safety import Clearance, Guard
 from ..satellites import room_of
 from ..targets import members_of, with_members
+from ..undo import way_back
 from .errand import Errand, async_resolve
 
 _LOGGER = logging.getLogger(__name__)
 
-_MOST_PREPARED = 32
+_MOST_PREPARED = 64
+_FRESH_SECONDS = 2
+"""Hearing and responding come so close together that one resolution serves both."""
 
 
 class Asker(Protocol):
@@ -58,27 +62,42 @@ class SentenceRunner:
         hass: HomeAssistant,
         language: str,
         guard: Guard,
-        claim: Callable[[Context], None],
+        delegate: Callable[[Context, Iterable[str]], None],
     ) -> None:
         self._hass, self._language = hass, language
-        self._guard, self._claim = guard, claim
-        self._prepared: dict[tuple[Frame, str | None], Errand] = {}
+        self._guard, self._delegate = guard, delegate
+        self._prepared: dict[tuple[Frame, str | None], tuple[Errand | None, float]] = {}
 
     async def async_prepare(self, frames: Iterable[Frame], area_id: str | None) -> None:
         """Resolve the sentences among some frames, so that clearance knows them."""
-        for frame in frames:
-            if frame.get(ACTION) == SENTENCE:
-                self._prepared.pop((frame, area_id), None)
-                with suppress(ActionError):
-                    self._prepared[frame, area_id] = await async_resolve(
-                        self._hass, frame, self._language, area_id
-                    )
+        for frame in filter(is_sentence, frames):
+            errand, time = self._prepared.get((frame, area_id), (None, 0))
+            if errand and clock.now() - time < _FRESH_SECONDS:
+                continue
+            errand = None
+            with suppress(ActionError):
+                errand = await async_resolve(self._hass, frame, self._language, area_id)
+            self._prepared.pop((frame, area_id), None)
+            self._prepared[frame, area_id] = errand, clock.now()
         self._prepared = dict(list(self._prepared.items())[-_MOST_PREPARED:])
+
+    def errand(self, frame: Frame, area_id: str | None) -> Errand | None:
+        """Return what a prepared sentence would do, if Assist understands it."""
+        return self._prepared.get((frame, area_id), (None, 0))[0]
+
+    def is_risky(self, frame: Frame, area_id: str | None) -> bool:
+        """Return whether a sentence would work a risky entity. If in doubt, yes."""
+        if errand := self.errand(frame, area_id):
+            return self._guard.reaches_risk(errand.entity_ids)
+        return (frame, area_id) not in self._prepared
 
     def clearance(self, frame: Frame, area_id: str | None) -> Clearance:
         """Return what must happen before a sentence runs. If in doubt, a yes."""
-        errand = self._prepared.get((frame, area_id))
-        return self._clearance(errand) if errand else Clearance.NEEDS_YES
+        if errand := self.errand(frame, area_id):
+            return self._clearance(errand)
+        # One that Assist does not understand needs no question: it fails, and says so.
+        is_known = (frame, area_id) in self._prepared
+        return Clearance.FREE if is_known else Clearance.NEEDS_YES
 
     async def async_perform(
         self, frame: Frame, asker: Asker, *, confirmed: bool
@@ -91,20 +110,32 @@ class SentenceRunner:
         ):
             raise ActionError("not_allowed")
         reached = with_members(self._hass, errand.entity_ids)
-        deed = Deed(
-            frame,
-            frozenset(reached),
-            earlier=self._states(reached) if errand.is_undoable else (),
-        )
-        self._claim(asker.context)
+        earlier = self._states(reached)
+        present = [state for state in earlier if state.state != STATE_UNAVAILABLE]
+        if errand.is_undoable and earlier and not present:
+            raise ActionError("no_response")
+        self._delegate(asker.context, reached)
         try:
-            speech = await self._async_run(frame["text"], errand, asker, area_id)
+            speech = await self._async_run(frame[TEXT], errand, asker, area_id)
         except intent.MatchFailedError as error:
             raise ActionError("unsupported") from error
         except HomeAssistantError as error:
             _LOGGER.warning("%s failed: %r", errand.intent, error)
             raise ActionError("failed") from error
+        if errand.intent is None:
+            # An automation mentions more than it works, such as in its conditions.
+            present = [state for state in present if self._has_changed(state)]
+            reached = {state.entity_id for state in present}
+        deed = Deed(
+            frame,
+            frozenset(reached),
+            earlier=tuple(present) if errand.is_undoable or not errand.intent else (),
+            is_whole=not errand.is_undoable or len(present) == len(earlier),
+        )
         return Outcome(speech, deed)
+
+    def _has_changed(self, earlier: State) -> bool:
+        return bool(way_back(earlier, self._hass.states.get(earlier.entity_id)))
 
     def _clearance(self, errand: Errand) -> Clearance:
         return self._guard.check(errand.entity_ids, turns_off=errand.turns_off)

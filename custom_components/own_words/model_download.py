@@ -1,7 +1,9 @@
 """Makes sure that an entry has the speech model, with one download for all."""
 
 import asyncio
+import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from homeassistant.config_entries import ConfigEntry
@@ -88,6 +90,13 @@ async def async_require_model(hass: HomeAssistant, entry: ConfigEntry) -> Path:
         translation_key="model_absent" if chosen else "model_downloading",
         translation_placeholders={"folder": str(folder)},
     )
+
+
+async def async_remove_model(hass: HomeAssistant, entry: ConfigEntry) -> None:
+    """Delete the downloaded model along with the last entry."""
+    if all(other is entry for other in hass.config_entries.async_entries(DOMAIN)):
+        remove = partial(shutil.rmtree, ignore_errors=True)
+        await hass.async_add_executor_job(remove, async_get_download(hass).folder)
 
 
 async def _async_fetch_and_retry(hass: HomeAssistant, entry: ConfigEntry) -> None:

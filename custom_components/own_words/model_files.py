@@ -2,9 +2,11 @@
 
 import hashlib
 import io
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -33,8 +35,15 @@ class ModelFile:
         """Tell whether a folder has exactly this file."""
         if not self.is_in(folder):
             return False
-        with (folder / self.name).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256
+        path = folder / self.name
+        return _sha256(path, path.stat().st_ctime_ns) == self.sha256
+
+
+@lru_cache(maxsize=8)
+def _sha256(path: Path, _changed: int) -> str:
+    """Read a file once for each time it is written, however many people reload."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 FILES = (
@@ -119,6 +128,8 @@ def download(folder: Path, on_progress: Callable[[float], None]) -> None:
 
 def _fetch(file: ModelFile, folder: Path, progress: type[tqdm]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
+    for cut_short in folder.glob("download-*"):
+        shutil.rmtree(cut_short, ignore_errors=True)
     with TemporaryDirectory(dir=folder, prefix="download-") as staging:
         hf_hub_download(
             REPOSITORY,

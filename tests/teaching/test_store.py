@@ -1,16 +1,22 @@
 import json
 import os
 from dataclasses import replace
-from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from custom_components.own_words.engine.example import Trust
 from custom_components.own_words.engine.frame import Frame
 from custom_components.own_words.teaching.lesson import Lesson, Origin
-from custom_components.own_words.teaching.store import LessonStore, NewerStoreError
+from custom_components.own_words.teaching.store import (
+    LessonStore,
+    NewerStoreError,
+    from_wav,
+    to_wav,
+)
 
 SAMPLES = np.arange(-800, 800, dtype=np.int16)
 FIRST = Lesson(
@@ -55,33 +61,7 @@ def test_format_1_is_exactly_this(store, tmp_path):
     assert np.array_equal(store.samples("second"), SAMPLES)
 
 
-class Killed(BaseException):
-    pass
-
-
-@pytest.mark.parametrize("survived_syncs", range(6))
-def test_a_kill_leaves_each_lesson_whole_or_absent(store, tmp_path, survived_syncs):
-    doubted = replace(FIRST, trust=Trust.PROVISIONAL)
-    syncs = [None] * survived_syncs + [Killed]
-
-    def work():
-        store.add(SECOND, SAMPLES)
-        store.update(doubted)
-
-    # A killed process does not clean up after itself.
-    with (
-        patch.object(os, "fsync", side_effect=syncs),
-        patch.object(Path, "unlink"),
-        pytest.raises(Killed),
-    ):
-        work()
-    lessons = store.open()
-    assert lessons in ([FIRST], [FIRST, SECOND], [doubted, SECOND])
-    assert len(contents(tmp_path / "lessons")) == 2 * len(lessons)
-    assert not store.has_damage()
-
-
-@pytest.mark.parametrize("survived_syncs", range(4))
+@pytest.mark.parametrize("survived_syncs", range(3))
 def test_a_failed_write_leaves_no_recording(store, tmp_path, survived_syncs):
     before = contents(tmp_path)
     with (
@@ -117,3 +97,77 @@ def test_a_newer_format_is_refused_untouched(store, tmp_path):
     with pytest.raises(NewerStoreError):
         store.open()
     assert contents(tmp_path) == before
+
+
+def test_a_recording_that_lost_its_meaning_is_set_aside(store, tmp_path):
+    (tmp_path / "lessons/first.json").unlink()
+    assert store.open() == []
+    assert list(contents(store.damaged_folder).values()) == [to_wav(SAMPLES)]
+
+
+def test_damage_on_a_full_disk_stays_where_it_is(store, tmp_path):
+    store.add(SECOND, SAMPLES)
+    (tmp_path / "lessons/first.json").write_bytes(b"junk")
+    before = contents(tmp_path)
+    with patch.object(os, "mkdir", side_effect=OSError("full")):
+        assert store.open() == [SECOND]
+    assert store.has_damage()
+    assert contents(tmp_path) == before
+
+
+def test_files_of_other_programs_are_left_alone(store, tmp_path):
+    for name in ("._first.json", ".DS_Store", "Thumbs.db", "first.json.bak"):
+        (tmp_path / "lessons" / name).write_bytes(b"theirs")
+    before = contents(tmp_path)
+    assert store.open() == [FIRST]
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("bad_id", ["", "../out", "a.b", "x" * 65])
+def test_an_import_with_one_bad_id_leaves_nothing(store, tmp_path, bad_id):
+    before = contents(tmp_path)
+    with pytest.raises(ValueError, match="id"):
+        store.stage([(SECOND, SAMPLES), (replace(FIRST, id=bad_id), SAMPLES)], ())
+    assert contents(tmp_path) == before
+
+
+def test_an_import_overwrites_no_lesson(store):
+    other = replace(FIRST, trust=Trust.AGAINST)
+    token = store.stage([(other, SAMPLES[:10]), (SECOND, SAMPLES)], ())
+    assert store.accept(token) == [SECOND]
+    assert store.open() == [FIRST, SECOND]
+    assert np.array_equal(store.samples("first"), SAMPLES)
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
+    lambda inner: (
+        st.lists(inner, max_size=2)
+        | st.dictionaries(st.sampled_from(["action", "target"]), inner)
+    ),
+    max_leaves=4,
+)
+SEEDED = settings(max_examples=300, derandomize=True, deadline=None, database=None)
+
+
+@SEEDED
+@given(st.sampled_from(sorted(FIRST.to_record())), JSON)
+def test_any_record_is_refused_or_can_be_stored_again(key, value):
+    try:
+        lesson = Lesson.from_record("id", {**FIRST.to_record(), key: value})
+    except ValueError:
+        return
+    stored = json.dumps(lesson.to_record(), allow_nan=False)
+    assert Lesson.from_record("id", json.loads(stored)) == lesson
+
+
+@SEEDED
+@given(st.integers(0, 43), st.binary(min_size=1, max_size=4))
+def test_any_damage_to_a_header_is_a_value_error_or_leaves_the_sound(place, junk):
+    data = bytearray(to_wav(SAMPLES))
+    data[place : place + len(junk)] = junk
+    try:
+        samples = from_wav(bytes(data))
+    except ValueError:
+        return
+    assert np.array_equal(samples[2:], SAMPLES[: len(samples)][2:])

@@ -8,6 +8,9 @@ from typing import Any, Self
 from ..engine.example import Trust
 from ..engine.frame import Frame
 
+_LATEST_TIME = 1e11
+"""In the year 5138: any time up to this is one that a date can show."""
+
 
 class Origin(StrEnum):
     """How a lesson came about."""
@@ -78,8 +81,10 @@ class Lesson:
                 "area_id": str() | None as area_id,
                 "before": str() | None as before,
                 "shown": dict() | None as shown,
-            } if "action" in frame and all(
-                isinstance(value, str) for value in frame.values()
+            } if (
+                _is_frame(frame)
+                and (not shown or _is_frame(shown))
+                and 0 <= time <= _LATEST_TIME
             ):
                 return cls(
                     lesson_id,
@@ -95,3 +100,7 @@ class Lesson:
                     Frame(shown) if shown else None,
                 )
         raise ValueError("not a lesson")
+
+
+def _is_frame(slots: Mapping[str, object]) -> bool:
+    return "action" in slots and all(isinstance(one, str) for one in slots.values())

@@ -3,36 +3,38 @@
 import asyncio
 import itertools
 import logging
-from collections import Counter
-from collections.abc import Callable, Iterable, KeysView, Mapping
+from collections import deque
+from collections.abc import Callable, Coroutine, Iterable
+from datetime import datetime
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from homeassistant.core import HomeAssistant
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant
+from homeassistant.helpers.event import async_call_later
 
 from ..engine.audio import Samples
 from ..engine.example import Example, Trust
-from ..engine.frame import Frame
 from ..engine.model import SpeechModel
 from ..engine.recogniser import Recogniser
 from ..engine.sound import Sound
-from ..home.frames import TARGET
-from ..home.targets import keys_in
-from .lesson import Lesson, Origin
+from .catalogue import Catalogue
+from .lesson import Lesson
 from .sound_cache import SoundCache
 from .store import LessonStore
 from .worker import Priority, Worker
 
 _LOGGER = logging.getLogger(__name__)
 
-_LOAD_BATCH = 8
-"""Small, so that another profile's command never waits long behind a rebuild."""
+UNDO_SECONDS = 300
+
+_BATCH = 64
+"""Lessons in one job or one turn of the event loop: few, so that no command waits."""
 
 _MOST_COMPARED = 20
-_WELL_CONFIRMED_OCCASIONS = 3
-_ESTABLISHED_OCCASIONS = 3
 
 
-class Library:
+class Library(Catalogue):
     """A change reaches the disk before it reaches the recogniser."""
 
     def __init__(
@@ -42,107 +44,68 @@ class Library:
         folders: tuple[Path, Path],
         on_change: Callable[[], None],
     ) -> None:
+        super().__init__()
         self._hass = hass
+        self._on_disk = hass.async_add_executor_job
         self._worker = worker
         self._on_change = on_change
         self.store = LessonStore(folders[0])
         self._cache = SoundCache(folders[1])
         self.recogniser: Recogniser | None = None
         """None until every lesson is in it."""
+        self._filling: Recogniser | None = None
+        """The same one, from the moment it is made."""
         self.has_damage = False
-        self._lessons: dict[str, Lesson] = {}
         self._sounds: dict[str, Sound] = {}
-        self._by_frame: dict[Frame, dict[str, Lesson]] = {}
-        self._taught_keys: Counter[str] = Counter()
-        self._targets: Counter[str] = Counter()
-        self._commands: Counter[Frame] = Counter()
-        self._provisional: dict[str, Lesson] = {}
-        self.lesson_count = 0
-        """How many lessons a person gave, leaving out uses and marks against."""
+        self._waiting: set[str] = set()
+        self._undo_timers: dict[str, CALLBACK_TYPE] = {}
+        self._finishing: set[asyncio.Task[Any]] = set()
         self._lock = asyncio.Lock()
-        self._studying: asyncio.Task[None] | None = None
+        self._upkeep: asyncio.Task[None] | None = None
         self._has_news = False
 
     @property
-    def lessons(self) -> Mapping[str, Lesson]:
-        """Return every lesson by its id, oldest first."""
-        return self._lessons
-
-    @property
-    def commands(self) -> KeysView[Frame]:
-        """Return the frames that some words mean."""
-        return self._commands.keys()
-
-    @property
-    def targets(self) -> KeysView[str]:
-        """Return the targets of those frames."""
-        return self._targets.keys()
-
-    @property
-    def provisional(self) -> Iterable[Lesson]:
-        """Return the lessons that wait for a person's word."""
-        return self._provisional.values()
-
-    def lessons_for(self, frame: Frame, *trusts: Trust) -> list[Lesson]:
-        """Return a frame's lessons, oldest first; with trusts, only those."""
-        lessons = self._by_frame.get(frame, {}).values()
-        return [lesson for lesson in lessons if not trusts or lesson.trust in trusts]
-
-    def was_taught(self, key: str) -> bool:
-        """Return whether a person vouched for any command to an entity or a place."""
-        return key in self._taught_keys
-
-    def is_well_confirmed(self, frame: Frame) -> bool:
-        """Return whether a person has vouched for a command time and again."""
-        return self._occasions(frame, Trust.TAUGHT) >= _WELL_CONFIRMED_OCCASIONS
-
-    def is_new(self, frame: Frame) -> bool:
-        """Return whether a command has hardly been taught or used."""
-        occasions = self._occasions(frame, Trust.TAUGHT, Trust.UNCONFIRMED)
-        return occasions < _ESTABLISHED_OCCASIONS
+    def waiting(self) -> int:
+        """Return how many lessons are stored, but not recognised yet."""
+        return len(self._waiting)
 
     async def async_open(self) -> None:
         """Read what the lessons mean. This needs no model."""
-        lessons = await self._hass.async_add_executor_job(self.store.open)
-        for batch in itertools.batched(lessons, 1000, strict=False):
-            for lesson in batch:
-                self._index(lesson)
-            await asyncio.sleep(0)
-        self.has_damage = await self._hass.async_add_executor_job(self.store.has_damage)
+        await self._async_index(await self._on_disk(self.store.open))
+        self.has_damage = await self._on_disk(self.store.has_damage)
 
     async def async_load(self, model: SpeechModel) -> None:
         """Fill a recogniser from the cache, and from recordings where that fails."""
+        recogniser = await self._worker.run(Priority.UPKEEP, Recogniser, model)
+        self._filling = recogniser
         async with self._lock:
-            run = self._worker.run
-            recogniser = await run(Priority.UPKEEP, Recogniser, model)
-            await run(Priority.UPKEEP, self._cache.prune, set(self._lessons))
-            lessons = list(self._lessons.values())
-            for batch in itertools.batched(lessons, _LOAD_BATCH, strict=False):
-                for lesson in await run(
-                    Priority.UPKEEP, self._load, model, recogniser, batch
-                ):
-                    self._unindex(lesson)
-                    self.has_damage = True
-            self.recogniser = recogniser
-        self._study(at_start=True)
+            await self._on_disk(self._cache.prune, set(self._lessons))
+        while self._waiting:
+            await self._async_catch_up(recogniser)
+        self.recogniser = recogniser
+        self._keep_up(in_background=True)
 
     async def async_close(self) -> None:
-        """Stop recognising and studying."""
-        self.recogniser = None
-        if self._studying:
-            self._studying.cancel()
-            await asyncio.wait([self._studying])
+        """Stop recognising and studying, and erase what was deleted."""
+        self.recogniser = self._filling = None
+        if self._upkeep:
+            self._upkeep.cancel()
+            await asyncio.wait([self._upkeep])
+        if self._finishing:
+            await asyncio.wait(self._finishing)
+        async with self._lock:
+            while self._undo_timers:
+                self._undo_timers.popitem()[1]()
+            await self._on_disk(self.store.erase_pending)
 
     async def async_add(self, lesson: Lesson, samples: Samples, sound: Sound) -> None:
         """Store a lesson, or replace the one with its id. Raises OSError."""
         async with self._lock:
             if lesson.id in self._lessons:
-                await self._hass.async_add_executor_job(self.store.update, lesson)
+                await self._on_disk(self.store.update, lesson)
             else:
-                await self._hass.async_add_executor_job(self.store.add, lesson, samples)
-                await self._hass.async_add_executor_job(
-                    self._cache.put, lesson.id, sound
-                )
+                await self._on_disk(self.store.add, lesson, samples)
+                await self._on_disk(self._cache.put, lesson.id, sound)
                 self._sounds[lesson.id] = sound
             await self._async_adopt(lesson)
 
@@ -150,27 +113,42 @@ class Library:
         """Change a lesson's frame or trust, if it is still there. Raises OSError."""
         async with self._lock:
             if lesson.id in self._lessons:
-                await self._hass.async_add_executor_job(self.store.update, lesson)
+                await self._on_disk(self.store.update, lesson)
                 await self._async_adopt(lesson)
 
     async def async_remove(self, lessons: Iterable[Lesson]) -> int:
         """Delete lessons and their recordings, and return how many there were."""
-        count = 0
-        async with self._lock:
-            for lesson_id in [lesson.id for lesson in lessons]:
-                if lesson_id not in self._lessons:
-                    continue
-                await self._hass.async_add_executor_job(self._delete, lesson_id)
-                self._unindex(self._lessons[lesson_id])
-                self._sounds.pop(lesson_id, None)
-                if self.recogniser:
-                    forget = self.recogniser.forget
-                    await self._worker.run(Priority.LESSON, forget, lesson_id)
-                count += 1
-        if count:
-            self._study()
-            self._on_change()
-        return count
+        return await self._async_take_out(list(lessons), self.store.remove)
+
+    async def async_import(self, recorded: Iterable[tuple[Lesson, Samples]]) -> int:
+        """Store all of some lessons or none, and return how many were new.
+
+        They are read in another thread, and whatever that raises is raised here.
+        """
+
+        async def stage_and_accept() -> int:
+            token = await self._on_disk(self.store.stage, recorded, self._lessons)
+            return await self._async_accept(token)
+
+        return await self._async_finish(stage_and_accept())
+
+    async def async_discard(self, lessons: Iterable[Lesson]) -> str:
+        """Delete lessons, and return the token that restores them for a while."""
+        token = await self._on_disk(self.store.new_batch)
+        self._undo_timers[token] = async_call_later(
+            self._hass, UNDO_SECONDS, partial(self._async_expire, token)
+        )
+        withdraw = partial(self.store.withdraw, token=token)
+        await self._async_finish(
+            self._async_take_out(self.with_orphaned_uses(lessons), withdraw)
+        )
+        return token
+
+    async def async_restore(self, token: str) -> int:
+        """Put discarded lessons back, and return how many: none if it is too late."""
+        if token not in self._undo_timers:
+            return 0
+        return await self._async_finish(self._async_accept(token))
 
     async def async_sound_alike(self, sound: Sound, others: list[Sound]) -> list[bool]:
         """Return, for each of some sounds, whether it is a try at the same words."""
@@ -202,38 +180,121 @@ class Library:
                     suspects.add(lesson.id)
         return suspects
 
-    def _study(self, *, at_start: bool = False) -> None:
-        """Have the recogniser look for words in the lessons, between commands."""
+    async def _async_finish[R](self, work: Coroutine[Any, Any, R]) -> R:
+        """Go on if the caller hangs up, or the disk and the memory would differ."""
+        task = self._hass.async_create_task(work, "own_words lessons")
+        self._finishing.add(task)
+        task.add_done_callback(self._finishing.discard)
+        return await asyncio.shield(task)
+
+    async def _async_expire(self, token: str, _now: datetime) -> None:
+        async with self._lock:
+            self._undo_timers.pop(token, None)
+            await self._on_disk(self.store.erase_pending, token)
+
+    async def _async_accept(self, token: str) -> int:
+        async with self._lock:
+            lessons = await self._on_disk(self.store.accept, token)
+            await self._async_index(lessons)
+            self._sort_by_time()
+        self._keep_up()
+        self._on_change()
+        return len(lessons)
+
+    async def _async_index(self, lessons: list[Lesson]) -> None:
+        for batch in itertools.batched(lessons, _BATCH, strict=False):
+            for lesson in batch:
+                self._index(lesson)
+                self._waiting.add(lesson.id)
+            await asyncio.sleep(0)
+
+    async def _async_adopt(self, lesson: Lesson) -> None:
+        self._index(lesson)
+        if self._filling and lesson.id not in self._waiting:
+            await self._async_teach(self._filling, [lesson])
+        else:
+            self._waiting.add(lesson.id)
+        self._keep_up()
+        self._on_change()
+
+    async def _async_take_out(
+        self, lessons: list[Lesson], take: Callable[[str], None]
+    ) -> int:
+        count = 0
+        try:
+            for lesson in lessons:
+                async with self._lock:
+                    if lesson.id in self._lessons:
+                        await self._on_disk(take, lesson.id)
+                        await self._async_drop(lesson.id)
+                        count += 1
+        finally:
+            if count:
+                self._keep_up()
+                self._on_change()
+        return count
+
+    async def _async_drop(self, lesson_id: str) -> None:
+        self._unindex(lesson_id)
+        self._sounds.pop(lesson_id, None)
+        self._waiting.discard(lesson_id)
+        if self._filling:
+            await self._worker.run(Priority.LESSON, self._filling.forget, lesson_id)
+        await self._on_disk(self._cache.remove, lesson_id)
+
+    def _keep_up(self, *, in_background: bool = False) -> None:
+        """Have the recogniser catch up and look for words, between commands."""
         self._has_news = True
-        if self.recogniser and (self._studying is None or self._studying.done()):
-            hass, work = self._hass, self._async_study(self.recogniser)
+        if self.recogniser and (self._upkeep is None or self._upkeep.done()):
+            hass, work = self._hass, self._async_keep_up(self.recogniser)
             # Home Assistant's start-up waits for any task but a background one.
-            self._studying = (
-                hass.async_create_background_task(work, "own_words study")
-                if at_start
-                else hass.async_create_task(work, "own_words study")
+            self._upkeep = (
+                hass.async_create_background_task(work, "own_words upkeep")
+                if in_background
+                else hass.async_create_task(work, "own_words upkeep")
             )
 
-    async def _async_study(self, recogniser: Recogniser) -> None:
+    async def _async_keep_up(self, recogniser: Recogniser) -> None:
         while self._has_news:
             self._has_news = False
-            while await self._worker.run(Priority.UPKEEP, recogniser.study):
-                pass
+            if self._waiting:
+                await self._async_catch_up(recogniser)
+                self._on_change()
+            if await self._worker.run(Priority.UPKEEP, recogniser.study):
+                self._has_news = True
 
-    def _load(
-        self, model: SpeechModel, recogniser: Recogniser, lessons: Iterable[Lesson]
-    ) -> list[Lesson]:
-        """Return the lessons that had to be set aside."""
-        damaged = []
-        for lesson in lessons:
-            if sound := self._cache.get(lesson.id) or self._encode(model, lesson.id):
-                self._sounds[lesson.id] = sound
-                recogniser.learn(Example(lesson.id, lesson.frame, sound, lesson.trust))
-            else:
-                _LOGGER.warning("The recording of lesson %s is damaged", lesson.id)
-                self.store.set_aside(lesson.id)
-                damaged.append(lesson)
-        return damaged
+    async def _async_catch_up(self, recogniser: Recogniser) -> None:
+        """Teach the waiting lessons, but only once all of them are encoded.
+
+        A command heard without its rivals and its corrections could act wrongly.
+        """
+        ids = [lesson_id for lesson_id in self._lessons if lesson_id in self._waiting]
+        queue = deque(lesson_id for lesson_id in ids if lesson_id not in self._sounds)
+        while queue:
+            found = await self._worker.run(
+                Priority.UPKEEP, self._next_sounds, recogniser.model, queue
+            )
+            async with self._lock:
+                for lesson_id, sound in found.items():
+                    await self._async_keep_sound(lesson_id, sound)
+        for batch in itertools.batched(ids, _BATCH, strict=False):
+            async with self._lock:
+                ready = [self._lessons[one] for one in batch if one in self._sounds]
+                await self._async_teach(recogniser, ready)
+                self._waiting.difference_update(lesson.id for lesson in ready)
+
+    def _next_sounds(
+        self, model: SpeechModel, queue: deque[str]
+    ) -> dict[str, Sound | None]:
+        """Take a batch of sounds from the cache, ending at the first to be encoded."""
+        found: dict[str, Sound | None] = {}
+        while queue and len(found) < _BATCH:
+            lesson_id = queue.popleft()
+            found[lesson_id] = self._cache.get(lesson_id)
+            if found[lesson_id] is None:
+                found[lesson_id] = self._encode(model, lesson_id)
+                break
+        return found
 
     def _encode(self, model: SpeechModel, lesson_id: str) -> Sound | None:
         try:
@@ -244,52 +305,22 @@ class Library:
             self._cache.put(lesson_id, sound)
         return sound
 
-    def _delete(self, lesson_id: str) -> None:
-        self.store.remove(lesson_id)
-        self._cache.remove(lesson_id)
+    async def _async_keep_sound(self, lesson_id: str, sound: Sound | None) -> None:
+        if lesson_id not in self._lessons:
+            await self._on_disk(self._cache.remove, lesson_id)
+        elif sound:
+            self._sounds[lesson_id] = sound
+        else:
+            _LOGGER.warning("The recording of lesson %s is damaged", lesson_id)
+            await self._on_disk(self.store.set_aside, lesson_id)
+            await self._async_drop(lesson_id)
+            self.has_damage = True
 
-    async def _async_adopt(self, lesson: Lesson) -> None:
-        if earlier := self._lessons.get(lesson.id):
-            self._unindex(earlier)
-        self._index(lesson)
-        if self.recogniser:
-            example = Example(
-                lesson.id, lesson.frame, self._sounds[lesson.id], lesson.trust
-            )
-            await self._worker.run(Priority.LESSON, self.recogniser.learn, example)
-        self._study()
-        self._on_change()
-
-    def _occasions(self, frame: Frame, *trusts: Trust) -> int:
-        return len({lesson.occasion for lesson in self.lessons_for(frame, *trusts)})
-
-    def _index(self, lesson: Lesson) -> None:
-        self._lessons[lesson.id] = lesson
-        self._by_frame.setdefault(lesson.frame, {})[lesson.id] = lesson
-        if lesson.trust is Trust.PROVISIONAL:
-            self._provisional[lesson.id] = lesson
-        self._count(lesson, 1)
-
-    def _unindex(self, lesson: Lesson) -> None:
-        del self._lessons[lesson.id], self._by_frame[lesson.frame][lesson.id]
-        if not self._by_frame[lesson.frame]:
-            del self._by_frame[lesson.frame]
-        self._provisional.pop(lesson.id, None)
-        self._count(lesson, -1)
-
-    def _count(self, lesson: Lesson, change: int) -> None:
-        if lesson.trust is Trust.AGAINST:
-            return
-        _tally(self._commands, lesson.frame, change)
-        if lesson.origin is not Origin.USE:
-            self.lesson_count += change
-        if target := lesson.frame.get(TARGET):
-            _tally(self._targets, target, change)
-            for key in keys_in(target) if lesson.trust is Trust.TAUGHT else ():
-                _tally(self._taught_keys, key, change)
-
-
-def _tally[K](counter: Counter[K], key: K, change: int) -> None:
-    counter[key] += change
-    if not counter[key]:
-        del counter[key]
+    async def _async_teach(self, recogniser: Recogniser, lessons: list[Lesson]) -> None:
+        examples = [
+            Example(one.id, one.frame, self._sounds[one.id], one.trust)
+            for one in lessons
+        ]
+        await self._worker.run(
+            Priority.LESSON, lambda: list(map(recogniser.learn, examples))
+        )

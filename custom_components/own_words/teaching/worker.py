@@ -16,7 +16,8 @@ class Priority(IntEnum):
 
     COMMAND = 0
     LESSON = 1
-    UPKEEP = 2
+    WAKE = 2
+    UPKEEP = 3
 
 
 class WorkerStoppedError(Exception):

@@ -20,7 +20,7 @@ def progress[T](items: Iterable[T], what: str, total: int | None = None) -> Iter
 
 
 def on_all_cores[T, R](job: Callable[[T], R], items: Sequence[T], what: str) -> list[R]:
-    """Map in forked processes, which share the loaded model. Never time anything in them."""
+    """Map in forked processes, which share the model. Never time anything in them."""
     global _job  # noqa: PLW0603  a fork inherits it, so a closure needs no pickling
     _job = job
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("fork")) as pool:

@@ -143,7 +143,7 @@ def _step(text: str, number: int, folder: Path) -> Step:
 
 
 def read_script(path: Path) -> list[Step]:
-    """Return every step, so that a slip on the last line shows before the first one runs."""
+    """Return every step, so that a slip on the last line shows before any runs."""
     try:
         if path.stat().st_size > _MOST_BYTES:
             raise ScriptError(f"a script may have at most {_MOST_BYTES // 2**20} MiB")

@@ -2,7 +2,8 @@
 
 import av
 import numpy as np
-from scipy.signal import butter, fftconvolve, sosfilt
+from scipy.ndimage import uniform_filter
+from scipy.signal import butter, fftconvolve, istft, sosfilt, stft
 
 from custom_components.own_words.engine.audio import SAMPLE_RATE, Floats
 from custom_components.own_words.engine.voice import STEP, levels_db
@@ -54,6 +55,19 @@ def at_speed(wave: Floats, speed: float) -> Floats:
             parts.append(graph.pull().to_ndarray()[0])
     except av.EOFError:
         return np.concatenate(parts, dtype=np.float32)[: round(len(wave) / speed)]
+
+
+def slurred(
+    wave: Floats, blur: tuple[int, int], breath: float, rng: np.random.Generator
+) -> Floats:
+    """Blur the spectral envelope over so many bins and frames, and add breathiness."""
+    spectrum = stft(np.pad(wave, (0, 400)), nperseg=400, noverlap=300)[2]
+    envelope = uniform_filter(np.log(np.abs(spectrum) ** 2 + 1e-12), (7, 1))
+    blurred = uniform_filter(envelope, blur)
+    phase = rng.normal(0, breath, spectrum.shape)
+    spectrum *= np.exp((blurred - envelope) / 2 + 1j * phase)
+    changed = istft(spectrum, nperseg=400, noverlap=300)[1][: len(wave)]
+    return at_level(changed, float(wave.std()))
 
 
 def faded(wave: Floats) -> Floats:

@@ -59,7 +59,7 @@ def worst_stretch(costs: Floats) -> Floats:
 
 
 def _accumulate(costs: Floats, skipped: Floats) -> Floats:
-    """Fill totals[row + 1, example, column + 1], where row 0 and column 0 are borders."""
+    """Fill totals[row + 1, example, column + 1]; row 0 and column 0 are borders."""
     rows, examples, columns = costs.shape
     totals = np.full((rows + 1, examples, columns + 1), _BARRED)
     totals[:, :, 0] = skipped[:, None]
@@ -125,7 +125,7 @@ def align(rows: Floats, weights: Floats, examples: Sequence[Floats]) -> Alignmen
 
 
 def prefix_distances(rows: Floats, examples: Sequence[Floats], rest: int) -> Floats:
-    """Match all of `rows` to a beginning of each example that leaves `rest` rows over."""
+    """Match `rows` to a beginning of each example that leaves `rest` rows over."""
     similar, lengths = similarities(rows, examples)
     no_skipping = np.where(np.arange(len(rows) + 1), _BARRED, np.float32(0))
     used = np.arange(1, similar.shape[2] + 1)

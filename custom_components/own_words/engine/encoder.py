@@ -87,7 +87,7 @@ class Encoder:
         return Encoding(self, wave)
 
     def embed(self, wave: Floats) -> list[Floats]:
-        """Return the input of the first layer, in windows that Whisper has positions for."""
+        """Return the first layer's input, in windows that Whisper has positions for."""
         rows = gelu(self._first(_neighbourhoods(log_mel(wave), 1)))
         frames = gelu(self._second(_neighbourhoods(rows, 2)))
         windows = np.array_split(frames, -(-len(frames) // _WINDOW_FRAMES))

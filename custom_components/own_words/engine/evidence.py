@@ -10,7 +10,7 @@ from .phrases import ALIKE, Candidate, Phrases
 from .words.decoding import Sentence
 
 _STRANGER = 0.72
-"""The nearest of many unrelated commands is about this far, so farther rivals add nothing."""
+"""The nearest of many unrelated commands is this far: farther rivals add nothing."""
 _USUAL_SPREAD = 0.3
 _LARGEST_MARGIN = 2.5
 

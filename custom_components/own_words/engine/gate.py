@@ -17,7 +17,7 @@ from .phrases import ALIKE, Candidate
 from .situation import Caution, Reading, Situation
 
 ACT_CONFIDENCE = {Caution.CAREFUL: 0.97, Caution.BALANCED: 0.9, Caution.EAGER: 0.75}
-_RISKY_CONFIDENCE = 0.98
+RISKY_CONFIDENCE = 0.98
 _ASK_CONFIDENCE = 0.25
 _OPPOSITE_RATIO = 0.05
 _GUESSES = 4
@@ -94,7 +94,7 @@ def _taught_views(evidence: Evidence) -> list[_View]:
 
 
 def _with_names(views: list[_View], readings: list[Reading]) -> list[_View]:
-    """Add the generic model's readings, which count for less than a person's lessons."""
+    """Add the generic model's readings, which count for less than lessons."""
     total = sum(reading.confidence for reading in readings) + 1e-12
     for reading in readings:
         for view in views:
@@ -107,7 +107,7 @@ def _with_names(views: list[_View], readings: list[Reading]) -> list[_View]:
 
 
 def _is_corrected(frame: Frame, evidence: Evidence) -> tuple[bool, bool]:
-    """Tell whether a person said no to this reading of such a sound, and of this very one."""
+    """Tell whether this reading was refused for such a sound, and for this very one."""
     if frame not in evidence.phrases.against:
         return False, False
     against = evidence.phrases.against[frame]
@@ -162,7 +162,7 @@ def _judge(views: list[_View], evidence: Evidence, situation: Situation) -> Deci
     rival = max((view.confidence for view in rivals), default=0)
     needed = ACT_CONFIDENCE[situation.caution]
     if situation.is_risky(best.frame):
-        needed = _RISKY_CONFIDENCE
+        needed = RISKY_CONFIDENCE
     tied = rival >= (_ASK_CONFIDENCE if best.source is Source.NAMES else 0.5) or any(
         view.weight > _OPPOSITE_RATIO * best.weight
         and situation.are_opposite(best.frame, view.frame)

@@ -140,7 +140,7 @@ class Listening:
         return heard / SAMPLE_RATE - float(projected.sound.times[-1])
 
     def _is_complete(self) -> bool:
-        """Tell whether a well-known command has been said that nothing could continue."""
+        """Tell whether this is a well-known command that nothing could continue."""
         analysis = self._analyse()
         if analysis is None or self._seconds_since(analysis) < _SHORTEST_PAUSE_SECONDS:
             return False
@@ -162,7 +162,7 @@ class Listening:
         ) >= _WELL_KNOWN_LESSONS and not self._recogniser.is_continued(sound, frame)
 
     def _only_background_goes_on(self) -> bool:
-        """Check, a few times after the loudest moment, for a television that never pauses."""
+        """Check, a few times after the loudest moment, for talk that never pauses."""
         if (peak := self._stream.loudest_step) is None:
             return False
         interval = steps(self._patience.pause_seconds + 1)

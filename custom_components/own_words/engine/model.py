@@ -30,9 +30,11 @@ class SpeechModel:
     def analyse(self, speech: Speech) -> tuple[Projected, Encoding]:
         """Make the one encoder pass."""
         encoding = self.encoder.encode(speech.wave)
-        return self._projection(
-            network_inputs(encoding, speech), speech.positions
-        ), encoding
+        return self.project(speech, encoding), encoding
+
+    def project(self, speech: Speech, encoding: Encoding) -> Projected:
+        """Read a pass that has been started."""
+        return self._projection(network_inputs(encoding, speech), speech.positions)
 
     def sound_of(self, samples: Samples) -> Sound | None:
         """Encode a stored lesson again."""

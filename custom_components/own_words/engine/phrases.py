@@ -44,7 +44,7 @@ class Query:
     weights: Floats
     """How much it matters if each row is left unexplained."""
     owed: Floats
-    """The same, trusting the foreground chances only under continuous background talk."""
+    """The same, but trusting the foreground chances only under background talk."""
 
     @classmethod
     def of(cls, sound: Sound) -> Query:
@@ -84,7 +84,7 @@ class Candidate:
 
     @property
     def distance(self) -> float:
-        """Let a second example back up the nearest, but not outvote it: it may be other words."""
+        """Let a second example back the nearest, not outvote it: it may be other words."""
         nearest, *others = (match.distance for match in self.matches)
         gap = (
             min(others[0] - nearest, _LARGEST_SECOND_GAP)
@@ -136,7 +136,7 @@ class Phrases:
         share = np.interp(
             shared, [_FEWEST_SHARED_ROWS, _FULLY_SHARED_ROWS], [0, _LARGEST_DUEL_SHARE]
         )
-        # Rows that only one of them covers differ most, and rows that neither does not at all.
+        # Rows that only one covers differ most; rows that neither covers do not count.
         telling = (
             apart**6 * self.query.weights * (ours.any(axis=1) | theirs.any(axis=1))
         )
@@ -154,7 +154,7 @@ class Phrases:
         return replace(self, candidates=candidates)
 
     def doubting_nearest(self) -> Phrases:
-        """Rank again, with the best command's nearest example held to be wrongly labelled."""
+        """Rank again, holding the best command's nearest example to be mislabelled."""
         best, *rest = self.candidates
         nearest, *others = best.matches
         doubted = replace(

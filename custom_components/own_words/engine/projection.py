@@ -17,6 +17,7 @@ from .sound import ROW_SECONDS, Sound, unit
 from .speech import Speech
 
 _LAYERS = (2, 3, 4)
+DEPTH = max(_LAYERS)
 _NOISE_CHANCE = 0.6
 _FEWEST_ROWS = 3
 _CROWDED_ROWS = 25
@@ -40,7 +41,7 @@ class Projected:
     span: slice
     """In samples, with a margin."""
     is_voice: bool
-    """False for a chime or a clatter: then the sound is only its most voice-like part."""
+    """False for a chime or a clatter: the sound is then its most voice-like part."""
 
 
 def in_pairs(frames: NDArray[np.floating]) -> Floats:

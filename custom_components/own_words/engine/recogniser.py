@@ -63,9 +63,9 @@ class Recogniser:
                 self.knowledge = Knowledge()
 
     def study(self) -> bool:
-        """Spend a few milliseconds finding words in the lessons; tell whether more remains.
+        """Spend a few milliseconds finding words; tell whether more remains.
 
-        Taught phrases work without it. Call it between commands until it returns False.
+        Taught phrases work without it. Call it between commands until it is False.
         """
         if self._studying is None and self._stale:
             self._studying, self._stale = (
@@ -101,7 +101,7 @@ class Recogniser:
         )
 
     def is_suspect(self, example: Example) -> bool:
-        """Tell whether an example sounds like two lessons of another command, and not its own."""
+        """Tell whether an example is more like two lessons of another command."""
         candidates = self.left_out(example).candidates
         if not candidates or candidates[0].frame == example.frame:
             return False
@@ -154,7 +154,7 @@ class Recogniser:
         phrases = match_phrases(query, self._templates, without)
         if len(phrases.candidates) > 1:
             best, second = phrases.candidates[:2]
-            # Checking costs a second search, so only when two commands both claim the sound.
+            # It costs a second search, so only when two commands claim the sound.
             if second.distance < ALIKE + 0.1 and self.is_suspect(
                 best.matches[0].template.example
             ):

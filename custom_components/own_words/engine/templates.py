@@ -33,7 +33,7 @@ def _summaries(rows: Floats, weights: Floats) -> Floats:
 
 
 def _varied(ranked: Iterator[Template], most: int, per_command: int) -> list[Template]:
-    """Take the first templates, but leave room for the rivals of a much-taught command."""
+    """Take the first templates, leaving room for rivals of a much-taught command."""
     taken: list[Template] = []
     counts: Counter[object] = Counter()
     for template in ranked:

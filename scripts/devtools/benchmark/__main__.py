@@ -16,8 +16,14 @@ PARTS = (
     "conditions",
     "long_commands",
     "words",
+    "drift",
+    "household",
     "names",
+    "wake",
     "speed",
+    "latency",
+    "load",
+    "panel",
 )
 """Each is a module here with a function run(bench) that returns its tables."""
 

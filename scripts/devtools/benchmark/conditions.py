@@ -1,4 +1,4 @@
-"""Taught clean, then heard in rooms, under a television, and with simulated impairment."""
+"""Taught clean; heard in rooms, under a television, with simulated impairment."""
 
 from collections.abc import Callable
 from functools import partial
@@ -96,7 +96,7 @@ def _speaker(
 def _under_television(
     bench: Bench, arabic: Arabic, around: Surroundings, speaker: str
 ) -> dict[int, list[tuple[float, bool]]]:
-    """Return how long listening went on after a new word, and whether its lesson is clean."""
+    """Return how long it listened after a new word, and whether the lesson is clean."""
     rng = np.random.default_rng(arabic.speakers.index(speaker))
     results: dict[int, list[tuple[float, bool]]] = {10: [], 3: []}
     for down_db, found in results.items():

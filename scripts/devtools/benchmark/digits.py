@@ -22,6 +22,10 @@ class Digits:
         }
         self.speakers = sorted({speaker for speaker, _, _ in self._takes})
 
+    def take(self, speaker: str, digit: int, number: int) -> Floats:
+        """Return one of twenty takes, from 0."""
+        return self._takes[speaker, digit, number]
+
     def say(
         self,
         speaker: str,

@@ -45,10 +45,10 @@ def _speaker(bench: Bench, digits: Digits, speaker: str) -> dict[str, list[Outco
                     (digits.say(speaker, said, rng, lesson=True), frame)
                     for _ in range(2)
                 ]
-            for _ in range(5 if is_taught else 2):
-                tries.append(
-                    (is_taught, digits.say(speaker, said, rng, lesson=False), frame)
-                )
+            tries += [
+                (is_taught, digits.say(speaker, said, rng, lesson=False), frame)
+                for _ in range(5 if is_taught else 2)
+            ]
     profile, dtw, results = bench.profile(lessons), MfccDtw(lessons), defaultdict(list)
     for is_taught, wave, frame in tries:
         results["taught" if is_taught else "untaught"].append(

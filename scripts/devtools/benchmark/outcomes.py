@@ -81,7 +81,7 @@ def counted(outcomes: Sequence[Outcome], select: Selector = is_right) -> str:
 
 
 def worst_speaker(outcomes: Sequence[Outcome], select: Selector = is_right) -> str:
-    """Return the lowest rate of a good thing, or the highest rate of untaught actions."""
+    """Return the lowest rate of a good thing, or the highest of untaught actions."""
     speakers = {outcome.speaker for outcome in outcomes}
     rates = [
         rate([o for o in outcomes if o.speaker == one], select) for one in speakers

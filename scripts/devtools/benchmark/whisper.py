@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 from faster_whisper import WhisperModel
@@ -15,17 +14,12 @@ from scripts.devtools.model import cache_folder
 def _convert(folder: Path) -> None:
     """Convert in a throwaway environment, so that nothing else needs Torch."""
     print("Converting the model for faster-whisper; this happens once", file=sys.stderr)
-    with tempfile.TemporaryDirectory() as scratch:
-        subprocess.run([sys.executable, "-m", "venv", scratch], check=True)
-        programs = Path(scratch, "bin")
-        install = ["install", "-q", "ctranslate2", "transformers", "torch"]
-        subprocess.run([programs / "pip", *install], check=True)
-        source = ["--model", model_files.REPOSITORY, "--revision", model_files.REVISION]
-        result = ["--quantization", "int8", "--copy_files", "tokenizer.json", "--force"]
-        converter = programs / "ct2-transformers-converter"
-        subprocess.run(
-            [converter, *source, *result, "--output_dir", folder], check=True
-        )
+    run = ["uv", "tool", "run", "-q", "--no-cache", "--system-certs"]
+    packages = ["--from", "ctranslate2", "--with", "transformers", "--with", "torch"]
+    source = ["--model", model_files.REPOSITORY, "--revision", model_files.REVISION]
+    result = ["--quantization", "int8", "--copy_files", "tokenizer.json", "--force"]
+    converter = ["ct2-transformers-converter", *source, *result, "--output_dir"]
+    subprocess.run([*run, *packages, *converter, folder], check=True)
 
 
 class Transcriber:

@@ -1,4 +1,4 @@
-"""Simulated profiles, each with things said to it that it should and should not act on."""
+"""Simulated profiles, with things said to them that should and should not act."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -47,7 +47,7 @@ def _by_frame(said: Sequence[Said]) -> dict[Frame, list[Said]]:
 def _single_words(
     said: list[Said], strangers: list[Said], rng: np.random.Generator
 ) -> Iterator[Episode]:
-    """Teach some of one speaker's words. The n-th copy of a word is always its n-th take."""
+    """Teach some of one speaker's words. A word's n-th copy is its n-th take."""
     takes = {
         setting: _by_frame([one for one in said if one.setting is setting])
         for setting in Setting

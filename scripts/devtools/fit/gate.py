@@ -37,7 +37,7 @@ class Trial:
 
 
 def trials(episode: Episode, model: SpeechModel) -> Iterator[Trial]:
-    """Teach an episode's lessons to the product's recogniser, and let it hear the tries."""
+    """Teach an episode to the product's recogniser, and let it hear the tries."""
     recogniser = Recogniser(model)
     for number, lesson in enumerate(episode.lessons):
         recogniser.learn(Example(str(number), lesson.frame, lesson.sound))
@@ -88,9 +88,7 @@ def fit_gate(every: Sequence[Trial], source: Source) -> dict[str, float]:
     untaught = scores[[not trial.is_known for trial in chosen]]
     threshold = np.quantile(untaught, 1 - _UNTAUGHT_ACTS[source])
     bias = logit(ACT_CONFIDENCE[Caution.BALANCED]) - threshold
-    print(
-        f"{source}: bias moved by {bias - regression.intercept_[0] + mean @ coefficients:.2f}"
-    )
+    print(source)
     _report(chosen, scores > threshold)
     named = dict(zip(chosen[0].measures, coefficients, strict=True)) | {"bias": bias}
     return {name: round(float(value), 4) for name, value in named.items()}

@@ -24,7 +24,7 @@ _PAIRS = 100_000
 
 
 def _projection(inputs: Floats, sounds: np.ndarray, rng: np.random.Generator) -> Floats:
-    """Keep the directions that differ most between sounds and least between their copies."""
+    """Keep the directions that differ most between sounds and least between copies."""
     spoken = rng.permutation(np.flatnonzero(sounds >= 0))
     order = spoken[np.argsort(sounds[spoken], kind="stable")]
     # Neighbouring rows of one scene are no second copy.

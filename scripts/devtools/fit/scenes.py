@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import uniform_filter
-from scipy.signal import istft, resample_poly, stft
+from scipy.signal import resample_poly
 
 from custom_components.own_words.engine.audio import Floats
 from custom_components.own_words.engine.voice import STEP, levels_db
@@ -44,32 +44,20 @@ def _filler(wave: Floats) -> Scene:
     return Scene(wave, np.full(len(wave), NOBODY), np.zeros(len(wave), np.float32))
 
 
-def _slurred(wave: Floats, rng: np.random.Generator) -> Floats:
-    """Blur the spectral envelope in time and frequency, and make the voice breathy."""
-    spectrum = stft(np.pad(wave, (0, 400)), nperseg=400, noverlap=300)[2]
-    power = np.abs(spectrum) ** 2 + 1e-12
-    envelope = uniform_filter(np.log(power), (7, 1))
-    blurred = uniform_filter(envelope, (rng.integers(1, 14), rng.integers(2, 16)))
-    spectrum *= np.exp(
-        (blurred - envelope) / 2 + 1j * rng.normal(0, rng.uniform(0, 1.2), power.shape)
-    )
-    changed = istft(spectrum, nperseg=400, noverlap=300)[1][: len(wave)]
-    return simulation.at_level(changed, float(wave.std()))
-
-
 def _spoken(
     take: Take, index: int, rng: np.random.Generator, *, impaired: bool
 ) -> list[Scene]:
     wave = simulation.at_level(take.wave, 0.05)
     wave = resample_poly(wave, 40 + rng.integers(-2, 3), 40).astype(np.float32)
     if impaired and rng.random() < 0.6:  # noqa: PLR2004
-        wave = _slurred(wave, rng)
+        blur = (int(rng.integers(1, 14)), int(rng.integers(2, 16)))
+        wave = simulation.slurred(wave, blur, rng.uniform(0, 1.2), rng)
     wave *= acoustics.wander(
         len(wave), 2 + len(wave) // 6000, 4.5 if impaired else 1.5, rng
     )
     cuts = [0, rng.uniform(0.3, 0.7), 1] if impaired else [0, 1]
     pieces = []
-    for start, end in zip(cuts, cuts[1:], strict=False):
+    for start, end in pairwise(cuts):
         speed = np.exp(rng.uniform(-1.0, 0.45) if impaired else rng.normal(0, 0.12))
         part = simulation.at_speed(
             wave[int(start * len(wave)) : int(end * len(wave))], speed
@@ -105,7 +93,7 @@ def stage(
             )
         )
     impaired = setting is Setting.IMPAIRED or (
-        setting is Setting.NOISY and rng.random() < 0.15
+        setting is Setting.NOISY and rng.random() < 0.15  # noqa: PLR2004
     )
     around = (0.1, 2.2) if setting is Setting.TELEVISION else (0.2, 0.7)
     pieces = [_filler(simulation.silence(rng.uniform(*around)))]

@@ -64,7 +64,7 @@ def prompt_takes() -> Iterator[Take]:
 
 
 def toy_takes() -> Iterator[Take]:
-    """Yield KTuberling's spoken words: a volunteer for each of some twenty languages."""
+    """Yield KTuberling's spoken words: a volunteer each for some twenty languages."""
     for path in sorted(_TOY_WORDS.glob("*/*")):
         if "@" not in path.parent.name and path.suffix in {".ogg", ".wav"}:
             wave = read_wave(path)

@@ -79,7 +79,7 @@ class _Comparison:
     def relevance(
         self, index: int, sharing: NDArray[np.bool_], others: NDArray[np.bool_]
     ) -> Floats:
-        """Score each row of a lesson for recurring in some lessons and not in others."""
+        """Score a lesson's rows for recurring in some lessons and not in others."""
         matches = self._matches[index]
         sharing = sharing & (np.arange(len(sharing)) != index)
         # The most alike of the others, so that a common filler is explained away.
@@ -119,7 +119,7 @@ def _vocabularies(comparison: _Comparison) -> Work[dict[str, str]]:
 def _relevances(
     comparison: _Comparison, index: int, vocabularies: dict[str, str]
 ) -> dict[str, Floats] | None:
-    """Score a lesson's rows for each slot; None if two of its words never come apart."""
+    """Score a lesson's rows for each slot; None if two words never come apart."""
     frame = comparison.lessons[index].frame
     holders = {
         slot: comparison.holders(

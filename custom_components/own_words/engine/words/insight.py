@@ -30,7 +30,7 @@ def found_words(recogniser: Recogniser) -> set[tuple[str, str]]:
 def word_times(
     recogniser: Recogniser, example_id: str
 ) -> dict[str, tuple[float, float]]:
-    """Return when each slot's word begins and ends, in seconds into a lesson's audio."""
+    """Return when each slot's word begins and ends, in seconds into the lesson."""
     if (
         lexicon := recogniser.knowledge.lexicon
     ) is None or example_id not in lexicon.spans:
@@ -69,9 +69,9 @@ def untaught_combinations(
 def best_next_lesson(
     recogniser: Recogniser, wanted: Collection[Frame]
 ) -> Suggestion | None:
-    """Choose the wanted command that unlocks the most others; the earliest of equals.
+    """Choose the wanted command that unlocks the most; the earliest of equals.
 
-    A lesson with one new value, among values that were taught before, gives up its word.
+    A lesson with one new value among taught ones gives up its word.
     """
     taught = _taught(recogniser)
     covered = taught.union(untaught_combinations(recogniser, wanted))
@@ -84,7 +84,7 @@ def best_next_lesson(
         Suggestion(frame, waiting[next(iter(words))] if len(words) == 1 else 1)
         for frame, words in missing.items()
     ]
-    # Among equals, one that shares a value with a lesson brings words closer to being found.
+    # Among equals, sharing a value with a lesson helps words to be found.
     return max(
         suggestions,
         key=lambda one: (one.unlocks, len(missing[one.frame]) < len(one.frame)),

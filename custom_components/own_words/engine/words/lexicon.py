@@ -62,7 +62,7 @@ class Lexicon:
 
 
 def _ways(segments: list[Floats], usual: list[float]) -> list[Way]:
-    """Group segments round their most central members; note their distances in `usual`."""
+    """Group segments round central members, noting their distances in `usual`."""
     aligned = [
         align(rows, np.ones(len(rows), np.float32), segments) for rows in segments
     ]

@@ -62,5 +62,13 @@ use_test_environment() {
 }
 
 use_measuring_environment() {
-    use_environment measure "$ROOT"/scripts/requirements/{demo,runtime,measure}.txt
+    use_environment measure "$ROOT"/scripts/requirements/{frontend,demo,runtime,measure}.txt
+}
+
+use_demo_environment() {
+    if ! command -v ffmpeg >/dev/null; then
+        echo "Home Assistant needs ffmpeg. Install it, and g++ too, and run this again." >&2
+        return 1
+    fi
+    use_environment demo "$ROOT"/scripts/requirements/{frontend,demo,runtime}.txt
 }

@@ -1,7 +1,8 @@
 """Talks to the demo's Home Assistant as its web page does."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from typing import Any
 
 import aiohttp
@@ -56,12 +57,18 @@ class Client:
         """Write to the REST API."""
         return await self._request("POST", path, json=body)
 
-    async def command(self, kind: str, **fields: Json) -> Json:
-        """Run one websocket command and return its result."""
+    @asynccontextmanager
+    async def socket(self) -> AsyncIterator[aiohttp.ClientWebSocketResponse]:
+        """Open a websocket and log in."""
         async with self._session.ws_connect(f"{self._url}/api/websocket") as socket:
             await socket.receive_json()
             await socket.send_json({"type": "auth", "access_token": self._token})
             await socket.receive_json()
+            yield socket
+
+    async def command(self, kind: str, **fields: Json) -> Json:
+        """Run one websocket command and return its result."""
+        async with self.socket() as socket:
             await socket.send_json({"id": 1, "type": kind, **fields})
             answer = await socket.receive_json()
         if not answer["success"]:
@@ -73,7 +80,11 @@ class Client:
         flows = "/api/config/config_entries/flow"
         step = await self.post(flows, {"handler": handler})
         for answer in answers:
-            step = await self.post(f"{flows}/{step['flow_id']}", answer)
+            flow = f"{flows}/{step['flow_id']}"
+            step = await self.post(flow, answer)
+            while step["type"] in {"progress", "progress_done"}:
+                await asyncio.sleep(_POLL_SECONDS)
+                step = await self.get(flow)
         if step["type"] != "create_entry":
             raise MissError(f"Setting up {handler} stopped at {step}")
 

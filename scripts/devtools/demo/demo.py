@@ -1,5 +1,8 @@
 """Sets the demo up through Home Assistant's API, as a person would in its pages."""
 
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,19 +24,26 @@ class Demo:
     instance: Instance
     client: Client
 
-    async def start(self, username: str, password: str, model_folder: Path) -> None:
-        """Boot a new Home Assistant and add Own Words as its preferred assistant."""
+    async def start(self, username: str, password: str, model: Path | None) -> None:
+        """Boot a new Home Assistant and add Own Words as its preferred assistant.
+
+        With no folder for the model, set-up downloads it.
+        """
         self.instance.prepare()
         await self.instance.start()
         await self._until_served("/api/onboarding")
         await self.client.make_owner(username, password)
         await self._until_running()
-        person = {"name": PERSON, "language": "en", "model_folder": str(model_folder)}
-        await self.client.run_flow("own_words", person, {})
+        await self.add_person(PERSON, model)
         assistant = await self.assistant()
         await self.client.command(
             "assist_pipeline/pipeline/set_preferred", pipeline_id=assistant["id"]
         )
+
+    async def add_person(self, name: str, model: Path | None) -> None:
+        """Go through set-up."""
+        person = {"name": name, "language": "en", "model_folder": str(model or "")}
+        await self.client.run_flow("own_words", person, {})
 
     async def restart(self) -> None:
         """Stop the process and start another on the same folder."""
@@ -41,12 +51,12 @@ class Demo:
         await self.instance.start()
         await self._until_running()
 
-    async def assistant(self) -> Json:
+    async def assistant(self, person: str = PERSON) -> Json:
         """Return the pipeline that set-up made."""
 
         async def find() -> Json:
             listing = await self.client.command("assist_pipeline/pipeline/list")
-            ours = (one for one in listing["pipelines"] if PERSON in one["name"])
+            ours = (one for one in listing["pipelines"] if person in one["name"])
             return next((one for one in ours if one["tts_engine"]), None)
 
         return await eventually("the assistant that set-up makes", find)
@@ -100,3 +110,15 @@ class Demo:
                 return None
 
         return await eventually("Home Assistant to answer", fetch)
+
+
+@asynccontextmanager
+async def running_demo(instance: Instance, model: Path | None) -> AsyncIterator[Demo]:
+    """Start a demo that nobody will log in to, and stop it afterwards."""
+    async with aiohttp.ClientSession() as session:
+        demo = Demo(instance, Client(session, instance.url))
+        try:
+            await demo.start("demo", secrets.token_hex(), model)
+            yield demo
+        finally:
+            await instance.stop()

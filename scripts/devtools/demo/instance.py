@@ -14,14 +14,15 @@ HOST = "127.0.0.1"
 
 _HERE = Path(__file__).parent
 _ROOT = _HERE.parents[2]
+_FRONTEND = "home-assistant-frontend"
 _STOP_SECONDS = 60
+_LOG_LINES_SHOWN = 40
 
 _CONFIGURATION = """\
 homeassistant:
   name: Demo house
   country: GB
   internal_url: URL
-demo_house:
 assist_pipeline:
 automation:
   - alias: Switch a device off on request
@@ -36,10 +37,16 @@ automation:
 
 
 class Instance:
-    """A configuration folder, and the process that runs on it."""
+    """A configuration folder, and the process that runs on it.
 
-    def __init__(self, folder: Path) -> None:
+    Given a Python of its own, Home Assistant installs requirements into it.
+    """
+
+    def __init__(self, folder: Path, python: Path | None = None) -> None:
         self.folder = folder
+        self._python = python
+        self.helpers = [_HERE / "demo_house"]
+        """The folders of integrations that are set up beside Own Words."""
         self.log = folder / "output.log"
         with socket.create_server((HOST, 0)) as probe:
             self._port = probe.getsockname()[1]
@@ -47,13 +54,15 @@ class Instance:
         self._process: asyncio.subprocess.Process | None = None
 
     def prepare(self) -> None:
-        """Write the configuration, and link the two integrations into it."""
+        """Write the configuration, and link the integrations that the folder lacks."""
         components = self.folder / "custom_components"
-        components.mkdir()
-        for source in (_ROOT / "custom_components/own_words", _HERE / "demo_house"):
-            (components / source.name).symlink_to(source)
+        components.mkdir(exist_ok=True)
+        for source in (_ROOT / "custom_components/own_words", *self.helpers):
+            if not (components / source.name).exists():
+                (components / source.name).symlink_to(source)
         (self.folder / "configuration.yaml").write_text(
             _CONFIGURATION.replace("URL", self.url)
+            + "".join(f"{helper.name}:\n" for helper in self.helpers)
         )
         # In YAML the address would fall back to every interface after five minutes.
         http = HTTP_STORAGE_SCHEMA({"server_host": [HOST], "server_port": self._port})
@@ -68,14 +77,20 @@ class Instance:
         """Tell whether the process is alive."""
         return self._process is not None and self._process.returncode is None
 
+    def log_tail(self) -> str:
+        """Return the end of the log, to show with a failure."""
+        lines = self.log.read_text().splitlines()[-_LOG_LINES_SHOWN:]
+        return "\n".join(["The end of Home Assistant's log:", *lines])
+
     async def start(self) -> None:
         """Start the process, without waiting for it to answer."""
         # With the checkout on the path, it would hide this folder's integrations.
         environment = {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}
+        pip = ["--skip-pip-packages", _FRONTEND] if self._python else ["--skip-pip"]
         with self.log.open("ab") as log:
             self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", _HERE / "boot.py"),
-                *("--config", self.folder, "--skip-pip", "--log-no-color"),
+                *(self._python or sys.executable, "-P", _HERE / "boot.py"),
+                *("--config", self.folder, *pip, "--log-no-color"),
                 env=environment,
                 stdout=log,
                 stderr=log,

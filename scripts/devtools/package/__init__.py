@@ -1,0 +1,1 @@
+"""Builds the release zip, and installs it as a new user would."""

@@ -83,7 +83,7 @@ async def test_it_follows_a_rename_of_our_entities(person, house, hass):
 
     assert current(person).stt_engine == "stt.renamed"
     assert current(person).conversation_engine == "conversation.renamed"
-    assert (await person.say(clip("lamp_on", 1))).reply
+    assert (await person.say(clip("let_me_see", 1))).reply
 
 
 async def test_removal_deletes_it_and_names_its_satellites(person, house, hass):

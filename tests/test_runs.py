@@ -35,9 +35,9 @@ async def test_overlapping_runs_keep_their_own_satellite_and_utterance(person, h
 
 
 async def test_the_call_is_made_as_the_user_who_spoke(person, house, hass):
-    await person.teach(clip("lamp_on", 1), LAMP)
+    await person.teach(clip("let_me_see", 1), LAMP)
 
-    await person.say(clip("lamp_on", 1), context=Context(user_id=house.user.id))
+    await person.say(clip("let_me_see", 1), context=Context(user_id=house.user.id))
 
     assert house.state(LAMP) == "on"
     assert hass.states.get(LAMP).context.user_id == house.user.id
@@ -67,7 +67,7 @@ async def speak_in_the_app(door, client, samples):
 
 async def test_the_phone_app_teaches_and_uses_a_command(door, house, hass_ws_client):
     client = await hass_ws_client(house.hass)
-    await speak_in_the_app(door, client, clip("lamp_on", 1))
+    await speak_in_the_app(door, client, clip("let_me_see", 1))
     await house.dashboard(LAMP, "turn_on")
     await house.wait(5)
     await house.hass.services.async_call(
@@ -75,14 +75,14 @@ async def test_the_phone_app_teaches_and_uses_a_command(door, house, hass_ws_cli
     )
     assert house.state(LAMP) == "off"
 
-    await speak_in_the_app(door, client, clip("lamp_on", 2))
+    await speak_in_the_app(door, client, clip("let_me_see", 2))
 
     assert house.state(LAMP) == "on"
 
 
 async def test_typing_a_transcript_does_nothing(door, house, hass):
-    await door.teach(clip("lamp_on", 1), LAMP)
-    turn = await door.say(clip("lamp_on", 1))
+    await door.teach(clip("let_me_see", 1), LAMP)
+    turn = await door.say(clip("let_me_see", 1))
     await house.switch_off_later(LAMP)
 
     result = await conversation.async_converse(

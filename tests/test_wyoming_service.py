@@ -61,7 +61,7 @@ async def test_a_taken_port_is_replaced(door, hass):
 
     with socket.create_server(("127.0.0.1", old)):
         await door.restart()
-        turn = await door.say(clip("lamp_on", 1))
+        turn = await door.say(clip("let_me_see", 1))
 
     assert door.entry.data["port"] != old
     assert registered(hass) == [(door.entry.data["port"], ConfigEntryState.LOADED)]
@@ -74,7 +74,7 @@ async def test_no_port_at_all_is_a_repair_and_the_entities_still_work(person, ha
         await person.restart()
 
     assert ir.async_get(hass).async_get_issue("own_words", issue_id)
-    assert (await person.say(clip("lamp_on", 1))).reply
+    assert (await person.say(clip("let_me_see", 1))).reply
 
     await person.restart()
     assert not ir.async_get(hass).async_get_issue("own_words", issue_id)

@@ -3,7 +3,7 @@
 import asyncio
 from typing import Any
 
-from homeassistant.components import assist_pipeline, conversation, stt
+from homeassistant.components import assist_pipeline, conversation, stt, wake_word
 from homeassistant.components.assist_pipeline import Pipeline
 from homeassistant.components.assist_pipeline.pipeline import KEY_ASSIST_PIPELINE
 from homeassistant.config_entries import ConfigEntry
@@ -13,11 +13,16 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.event import async_track_state_added_domain
 from homeassistant.helpers.start import async_at_started
 
-from .const import CONF_PIPELINE_ID, DOMAIN
+from .const import ANYONE, CONF_PIPELINE_ID, DOMAIN
 from .engines import async_choose_voice
 from .entity import assistant_name, unique_id
 from .issues import async_set_issue
 
+_OUR_DOMAINS = {
+    "stt_engine": stt.DOMAIN,
+    "conversation_engine": conversation.DOMAIN,
+    "wake_word_entity": wake_word.DOMAIN,
+}
 _NO_VOICE = dict.fromkeys(("tts_engine", "tts_language", "tts_voice"))
 
 
@@ -44,7 +49,7 @@ async def async_setup_assistant(hass: HomeAssistant, entry: ConfigEntry) -> None
     entry.async_on_unload(async_at_started(hass, mend))
     entry.async_on_unload(
         async_track_state_added_domain(
-            hass, (Platform.TTS, stt.DOMAIN, conversation.DOMAIN), mend
+            hass, (Platform.TTS, *_OUR_DOMAINS.values()), mend
         )
     )
 
@@ -67,8 +72,7 @@ async def _async_create(hass: HomeAssistant, entry: ConfigEntry) -> None:
             "conversation_language": MATCH_ALL,
             **_our_engines(hass, entry),
             **_NO_VOICE,
-            "wake_word_entity": None,
-            "wake_word_id": None,
+            "wake_word_id": ANYONE,
             # Local intents would act on the transcript, past our check on risk.
             "prefer_local_intents": False,
         }
@@ -109,8 +113,6 @@ async def _async_mend(hass: HomeAssistant, entry: ConfigEntry) -> None:
 def _our_engines(hass: HomeAssistant, entry: ConfigEntry) -> dict[str, str | None]:
     registry = er.async_get(hass)
     return {
-        f"{domain}_engine": registry.async_get_entity_id(
-            domain, DOMAIN, unique_id(entry, domain)
-        )
-        for domain in (stt.DOMAIN, conversation.DOMAIN)
+        field: registry.async_get_entity_id(domain, DOMAIN, unique_id(entry, domain))
+        for field, domain in _OUR_DOMAINS.items()
     }

@@ -51,6 +51,8 @@ async def async_remove_assistant(hass: HomeAssistant, entry: ConfigEntry) -> Non
             ours,
             stt_engine=None,
             stt_language=None,
+            wake_word_entity=None,
+            wake_word_id=None,
             conversation_engine=conversation.HOME_ASSISTANT_AGENT,
             conversation_language=ours.language,
         )

@@ -18,6 +18,9 @@ CONF_WYOMING: Final = "wyoming"
 CONF_WYOMING_NETWORK: Final = "wyoming_network"
 WYOMING_DEFAULTS: Final = {CONF_WYOMING: True, CONF_WYOMING_NETWORK: False}
 
+ANYONE: Final = "anyone"
+"""The wake word that stands for every person's name."""
+
 LANGUAGE_TAGS: Final = sorted(LANGUAGES)
 """A person may speak any language, but Home Assistant takes no wildcard for speech."""
 

@@ -1,9 +1,11 @@
-"""Follows an Assist run from its satellite, through speech-to-text, to the agent.
+"""Follows an Assist run from its satellite and its wake to the agent.
 
-Speech-to-text is told neither, but the run's chat session is current throughout.
+Speech-to-text is told none of these, but the run's chat session is current throughout.
 Home Assistant does not promise that, so a test holds it to it, and on a miss
 nothing acts and nothing is learned.
 """
+
+from dataclasses import dataclass
 
 from homeassistant.components import assist_satellite
 from homeassistant.components.assist_satellite.entity import AssistSatelliteState
@@ -13,10 +15,25 @@ from homeassistant.helpers.chat_session import current_session
 
 from .expiring import Expiring
 from .teaching.exchange import Utterance
+from .teaching.profile import Profile
+from .teaching.wakes import Wake
 
 _HANDOVER_SECONDS = 10
+_REOPEN_SECONDS = 30
+"""For a satellite to speak a reply and open its microphone again."""
+
 _RUNS_AT_ONCE = 64
 _SATELLITE_PREFIX = f"{assist_satellite.DOMAIN}."
+
+
+@dataclass(frozen=True, slots=True)
+class Speaker:
+    """Whose speech a run holds, which need not be its assistant's owner."""
+
+    profile: Profile
+    wake: Wake | None = None
+    is_unprompted: bool = False
+    """Whether we only kept listening after a command, so nobody may mean to speak."""
 
 
 class Runs:
@@ -25,7 +42,10 @@ class Runs:
     def __init__(self, hass: HomeAssistant) -> None:
         bounds = (_HANDOVER_SECONDS, _RUNS_AT_ONCE)
         self._satellites: Expiring[str, str] = Expiring(*bounds)
-        self._utterances: Expiring[str, Utterance] = Expiring(*bounds)
+        self._utterances: Expiring[str, tuple[Speaker, Utterance]] = Expiring(*bounds)
+        self._speakers: Expiring[str, Speaker] = Expiring(
+            _REOPEN_SECONDS, _RUNS_AT_ONCE
+        )
         self._unsubscribe = hass.bus.async_listen(
             EVENT_STATE_CHANGED, self._note_satellite, _is_satellite_listening
         )
@@ -36,6 +56,19 @@ class Runs:
         self._unsubscribe()
         self._satellites.clear()
         self._utterances.clear()
+        self._speakers.clear()
+
+    @callback
+    def async_expect(self, speaker: Speaker) -> None:
+        """Note who speaks next in the current conversation."""
+        if session := current_session.get():
+            self._speakers.put(session.conversation_id, speaker)
+
+    @callback
+    def async_take_speaker(self) -> Speaker | None:
+        """Return, once, who is expected in the current conversation."""
+        session = current_session.get()
+        return self._speakers.pop(session.conversation_id) if session else None
 
     @callback
     def async_take_satellite(self) -> str | None:
@@ -44,16 +77,18 @@ class Runs:
         return self._satellites.pop(session.conversation_id) if session else None
 
     @callback
-    def async_hand_over(self, utterance: Utterance) -> None:
+    def async_hand_over(self, speaker: Speaker, utterance: Utterance) -> None:
         """Keep what the current run heard for its agent."""
         if session := current_session.get():
-            self._utterances.put(session.conversation_id, utterance)
+            self._utterances.put(session.conversation_id, (speaker, utterance))
 
     @callback
-    def async_take_utterance(self, conversation_id: str, text: str) -> Utterance | None:
+    def async_take_utterance(
+        self, conversation_id: str, text: str
+    ) -> tuple[Speaker, Utterance] | None:
         """Return, once, the utterance behind a conversation's text."""
-        utterance = self._utterances.pop(conversation_id)
-        return utterance if utterance and utterance.transcript == text else None
+        heard = self._utterances.pop(conversation_id)
+        return heard if heard and heard[1].transcript == text else None
 
     @callback
     def _note_satellite(self, event: Event[EventStateChangedData]) -> None:

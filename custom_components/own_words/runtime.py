@@ -7,6 +7,7 @@ from homeassistant.config_entries import ConfigEntry
 from .provider.server import Server
 from .runs import Runs
 from .teaching.profile import Profile
+from .teaching.wakes import Wakes
 
 
 @dataclass(slots=True)
@@ -15,6 +16,7 @@ class Runtime:
 
     profile: Profile
     runs: Runs
+    wakes: Wakes
     server: Server | None = None
 
     async def async_close(self) -> None:
@@ -23,6 +25,7 @@ class Runtime:
         if self.server is not None:
             await self.server.async_stop()
         await self.profile.async_stop()
+        self.wakes.close()
 
 
 type OwnWordsEntry = ConfigEntry[Runtime]

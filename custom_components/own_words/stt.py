@@ -10,6 +10,7 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .const import AUDIO_PROCESSING, LANGUAGE_TAGS
 from .entity import OwnWordsEntity
+from .runs import Speaker
 from .runtime import OwnWordsEntry
 
 PARALLEL_UPDATES = 0
@@ -25,7 +26,7 @@ async def async_setup_entry(
 
 
 class OwnWordsSpeechToText(OwnWordsEntity, stt.SpeechToTextEntity):
-    """Hears one person."""
+    """Hears its own person, or the one whose name woke the satellite."""
 
     _attr_name = None
 
@@ -70,6 +71,9 @@ class OwnWordsSpeechToText(OwnWordsEntity, stt.SpeechToTextEntity):
     ) -> stt.SpeechResult:
         runs = self._runtime.runs
         satellite_id = runs.async_take_satellite()
-        utterance = await self._runtime.profile.async_hear(stream, satellite_id)
-        runs.async_hand_over(utterance)
+        speaker = runs.async_take_speaker() or Speaker(self._runtime.profile)
+        if speaker.wake:
+            speaker.wake.satellite_id = satellite_id
+        utterance = await speaker.profile.async_hear(stream, satellite_id)
+        runs.async_hand_over(speaker, utterance)
         return stt.SpeechResult(utterance.transcript, stt.SpeechResultState.SUCCESS)

@@ -41,9 +41,12 @@ async def async_setup_wyoming(hass: HomeAssistant, entry: OwnWordsEntry) -> None
         await async_unregister_wyoming(hass, entry)
         return
     integration = async_get_loaded_integration(hass, DOMAIN)
-    name = f"{assistant_name(entry.title)} via Wyoming"
-    info = describe(name, str(integration.version), integration.documentation or "")
-    server = Server(entry.runtime_data.profile, info)
+    assistant = assistant_name(entry.title)
+    name = f"{assistant} via Wyoming"
+    info = describe(
+        name, assistant, str(integration.version), integration.documentation or ""
+    )
+    server = Server(entry.runtime_data.wakes, info)
     is_open = options[CONF_WYOMING_NETWORK]
     remembered = entry.data.get(CONF_PORT, 0)
     try:

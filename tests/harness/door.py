@@ -4,6 +4,10 @@ from homeassistant.components import assist_pipeline
 from homeassistant.config_entries import ConfigEntryState
 from homeassistant.helpers import entity_registry as er
 
+from custom_components.own_words.home.frames import WAKE
+
+from .satellite import open_microphone
+
 
 class Door:
     def __init__(self, house, name):
@@ -16,6 +20,10 @@ class Door:
     @property
     def profile(self):
         return self.entry.runtime_data.profile
+
+    @property
+    def wakes(self):
+        return self.entry.runtime_data.wakes
 
     @property
     def wyoming_entry(self):
@@ -32,6 +40,7 @@ class Door:
         await self.house.settle()
         assert self.entry.state is ConfigEntryState.LOADED
         assert await self.profile.async_wait_ready()
+        await self.house.settle()
         self.pipeline = assist_pipeline.async_get_pipeline(
             self.hass, self.entry.data["pipeline_id"]
         )
@@ -47,6 +56,22 @@ class Door:
         assert turn.error is None
         await self.house.settle()
         return turn
+
+    async def stream(self, *parts):
+        """Stream to the office's satellite, which waits to be woken."""
+        satellite = self.house.office
+        await satellite.select.async_select_option(self.pipeline.name)
+        stage = assist_pipeline.PipelineStage.WAKE_WORD
+        audio = parts[0] if hasattr(parts[0], "__aiter__") else open_microphone(*parts)
+        turn = await satellite.say(audio, start_stage=stage)
+        assert turn.error is None
+        await self.house.settle()
+        return turn
+
+    async def teach_name(self, *takes):
+        for samples in takes:
+            self.profile.teach_next(WAKE)
+            await self.say(samples)
 
     async def teach(self, samples, entity_id, *, at=None):
         """Teach "on" by the wall switch, and leave the device off again."""
@@ -70,9 +95,13 @@ class Door:
         entities = er.async_entries_for_config_entry(
             er.async_get(self.hass), self.wyoming_entry.entry_id
         )
+        by_domain = {entity.domain: entity.entity_id for entity in entities}
         settings = {
             **self.pipeline.to_json(),
-            **{f"{entity.domain}_engine": entity.entity_id for entity in entities},
+            "stt_engine": by_domain["stt"],
+            "conversation_engine": by_domain["conversation"],
+            "wake_word_entity": by_domain["wake_word"],
+            "wake_word_id": "taught_name",
             "name": self.wyoming_entry.title,
             "conversation_language": "en",
         }

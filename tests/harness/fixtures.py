@@ -9,6 +9,7 @@ from freezegun import freeze_time
 from homeassistant.components.tts.const import DATA_TTS_MANAGER
 
 import custom_components
+from custom_components.own_words.home.named.house_names import shared_model
 
 from .door import Door
 from .house import House
@@ -42,11 +43,17 @@ async def house(
         await house.settle()
 
 
+@pytest.fixture(scope="session")
+def shared_decoder(model_folder):
+    """Held for the session, so that no test loads it again."""
+    return shared_model(model_folder)
+
+
 @pytest.fixture
-async def person(house, model_folder):
+async def person(shared_decoder, house, model_folder):
     return await Door(house, "entities").set_up(model_folder)
 
 
 @pytest.fixture(params=["entities", "wyoming"])
-async def door(request, house, model_folder):
+async def door(request, shared_decoder, house, model_folder):
     return await Door(house, request.param).set_up(model_folder)

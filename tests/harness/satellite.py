@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from homeassistant.components.assist_pipeline import (
     AssistPipelineSelect,
     PipelineEventType,
+    PipelineStage,
 )
 from homeassistant.components.assist_satellite import (
     AssistSatelliteEntity,
@@ -21,6 +22,7 @@ SILENT_CHUNKS = 4000
 
 @dataclass
 class Turn:
+    wake_word_id: str | None = None
     transcript: str | None = None
     reply: str | None = None
     expects_answer: bool = False
@@ -50,16 +52,20 @@ class Satellite(Named, AssistSatelliteEntity):
     def pipeline_entity_id(self):
         return self.select.entity_id
 
-    async def say(self, audio, context=None):
+    async def say(self, audio, context=None, start_stage=PipelineStage.STT):
         """Speak samples and then stay silent, or stream an async iterable as it is."""
         turn = self._turn = Turn()
         stream = audio if hasattr(audio, "__aiter__") else microphone(audio)
-        await self.async_accept_pipeline_from_satellite(stream, context=context)
+        await self.async_accept_pipeline_from_satellite(
+            stream, start_stage, context=context
+        )
         self.tts_response_finished()
         return turn
 
     def on_pipeline_event(self, event):
-        if event.type is PipelineEventType.STT_END:
+        if event.type is PipelineEventType.WAKE_WORD_END:
+            self._turn.wake_word_id = event.data["wake_word_output"].get("wake_word_id")
+        elif event.type is PipelineEventType.STT_END:
             self._turn.transcript = event.data["stt_output"]["text"]
         elif event.type is PipelineEventType.INTENT_END:
             output = event.data["intent_output"]
@@ -91,3 +97,11 @@ async def microphone(samples):
     for _ in range(SILENT_CHUNKS):
         yield bytes(CHUNK_BYTES)
         await asyncio.sleep(0)
+
+
+async def open_microphone(*parts):
+    """Stream clips and some silence, slowly enough that sockets hold little of it."""
+    audio = b"".join(part.tobytes() for part in parts) + bytes(64 * CHUNK_BYTES)
+    for start in range(0, len(audio), CHUNK_BYTES):
+        yield audio[start : start + CHUNK_BYTES]
+        await asyncio.sleep(0.02)

@@ -98,8 +98,8 @@ async def test_a_recording_gives_its_intent_and_only_the_handler_acts(
 
 
 async def test_a_token_expires(person, house):
-    await person.teach(clip("lamp_on", 1), LAMP)
-    _text, name, slots = await recognise(person, clip("lamp_on", 1))
+    await person.teach(clip("let_me_see", 1), LAMP)
+    _text, name, slots = await recognise(person, clip("let_me_see", 1))
     assert name == "OwnWordsCommand"
 
     await house.wait(limits.CLAIM_SECONDS + 1)
@@ -109,19 +109,19 @@ async def test_a_token_expires(person, house):
 
 
 async def test_speech_at_the_port_alone_never_teaches(person, house):
-    _text, name, slots = await recognise(person, clip("lamp_on", 1))
+    _text, name, slots = await recognise(person, clip("let_me_see", 1))
     assert (name, list(slots)) == ("OwnWordsNotUnderstood", ["own_words_token"])
     await house.wall(LAMP, "turn_on")
     await house.switch_off_later(LAMP)
 
-    await person.say(clip("lamp_on", 1))
+    await person.say(clip("let_me_see", 1))
 
     assert house.state(LAMP) == "off"
 
 
 async def test_twins_in_flight_teach_nothing(person, house):
     async with connect(person) as client:
-        text = await transcribe(client, clip("lamp_on", 1))
+        text = await transcribe(client, clip("let_me_see", 1))
         assert await transcribe(client, clip("unrelated", 1)) == text
         for _ in range(2):
             result = Intent.from_event(await ask(client, Recognize(text)))
@@ -131,7 +131,7 @@ async def test_twins_in_flight_teach_nothing(person, house):
     await house.wall(LAMP, "turn_on")
     await house.switch_off_later(LAMP)
 
-    for phrase in ("lamp_on", "unrelated"):
+    for phrase in ("let_me_see", "unrelated"):
         await person.say(clip(phrase, 1))
         assert house.state(LAMP) == "off"
 

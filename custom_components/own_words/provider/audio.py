@@ -14,7 +14,8 @@ _NATIVE = (SAMPLE_RATE, 2, 1)
 class Converter:
     """Converts one stream, whose chunks may be cut anywhere."""
 
-    def __init__(self, first: AudioChunk) -> None:
+    def __init__(self, first: AudioChunk, *, is_endless: bool = False) -> None:
+        self._is_endless = is_endless
         self._format = (first.rate, first.width, first.channels)
         allowed = (limits.RATES, limits.WIDTHS, limits.CHANNELS)
         if not all(
@@ -38,7 +39,7 @@ class Converter:
         if (chunk.rate, chunk.width, chunk.channels) != self._format:
             raise RefusedError("bad-format", "The audio's format changed mid-stream")
         self._seconds += len(chunk.audio) / (chunk.rate * chunk.width * chunk.channels)
-        if self._seconds > limits.AUDIO_SECONDS:
+        if self._seconds > limits.AUDIO_SECONDS and not self._is_endless:
             raise RefusedError(
                 "too-long", f"The audio is longer than {limits.AUDIO_SECONDS} seconds"
             )

@@ -7,14 +7,18 @@ from wyoming.info import (
     Info,
     IntentModel,
     IntentProgram,
+    WakeModel,
+    WakeProgram,
 )
 
 from .. import model_files
 from ..const import AUDIO_PROCESSING, LANGUAGE_TAGS
 
+WAKE_MODEL = "taught_name"
 
-def describe(name: str, version: str, url: str) -> Info:
-    """Return one asr and one intent program, both called name."""
+
+def describe(name: str, wake_phrase: str, version: str, url: str) -> Info:
+    """Return an asr, an intent and a wake program, all called name."""
     ours = Attribution("Own Words", url)
     model = AsrModel(
         name=model_files.REPOSITORY,
@@ -49,4 +53,21 @@ def describe(name: str, version: str, url: str) -> Info:
         version=version,
         models=[lessons],
     )
-    return Info(asr=[asr], intent=[intent])
+    taught_name = WakeModel(
+        name=WAKE_MODEL,
+        attribution=ours,
+        installed=True,
+        description=wake_phrase,
+        version=version,
+        languages=LANGUAGE_TAGS,
+        phrase=wake_phrase,
+    )
+    wake = WakeProgram(
+        name=name,
+        attribution=ours,
+        installed=True,
+        description="Listens for the name that one person taught",
+        version=version,
+        models=[taught_name],
+    )
+    return Info(asr=[asr], intent=[intent], wake=[wake])

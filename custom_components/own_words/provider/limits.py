@@ -10,7 +10,15 @@ IDLE_SECONDS: Final = 30
 """For a whole event to arrive, and for a client to take one of ours."""
 
 CONNECTION_SECONDS: Final = 600
+"""Counted afresh from each chunk of a wake stream."""
+
 AUDIO_SECONDS: Final = 300
+"""For a command. A wake stream is endless."""
+
+LEFTOVER_SECONDS: Final = 3
+"""From a detection to the request that gets the audio after the name."""
+
+LEFTOVER_AUDIO_SECONDS: Final = 20
 
 CLIENTS: Final = 16
 """On this machine, and again from the network, which so cannot crowd us out."""

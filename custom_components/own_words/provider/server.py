@@ -9,11 +9,12 @@ from ipaddress import ip_address
 from wyoming.error import Error
 from wyoming.info import Info
 
-from ..teaching.profile import Profile
+from ..teaching.wakes import Wakes
 from . import limits
 from .claims import Claim, Claims
 from .limits import RefusedError
 from .session import Session
+from .waking import Leftovers
 from .wire import Wire
 
 LOOPBACK = "127.0.0.1"
@@ -27,14 +28,16 @@ class _Group:
     """Clients that share one set of limits."""
 
     claims: Claims = field(default_factory=Claims)
+    leftovers: Leftovers = field(default_factory=Leftovers)
     clients: set[asyncio.Task[None]] = field(default_factory=set)
 
 
 class Server:
     """Accepts clients, and hangs up on those that pass a limit."""
 
-    def __init__(self, profile: Profile, info: Info) -> None:
-        self.profile = profile
+    def __init__(self, wakes: Wakes, info: Info) -> None:
+        self.profile = wakes.profile
+        self._wakes = wakes
         self._info = info
         self._local = _Group()
         self._remote = _Group()
@@ -58,6 +61,7 @@ class Server:
                 client.cancel()
             await asyncio.gather(*group.clients, return_exceptions=True)
             group.claims.clear()
+            group.leftovers.clear()
 
     def redeem(self, token: str) -> Claim | None:
         """Exchange a token from one of this server's intents for its utterance."""
@@ -73,7 +77,14 @@ class Server:
             return
         group = self._local if ip_address(peer[0]).is_loopback else self._remote
         is_admitted = len(group.clients) < limits.CLIENTS
-        session = Session(wire, peer[0], self.profile, group.claims, self._info)
+        session = Session(
+            wire,
+            peer[0],
+            self._wakes,
+            self._info,
+            claims=group.claims,
+            leftovers=group.leftovers,
+        )
         client = asyncio.create_task(_serve(wire, session if is_admitted else None))
         group.clients.add(client)
         client.add_done_callback(group.clients.discard)
@@ -96,8 +107,8 @@ async def _serve(wire: Wire, session: Session | None) -> None:
 async def _run(session: Session) -> Error | None:
     error = None
     try:
-        async with asyncio.timeout(limits.CONNECTION_SECONDS):
-            await session.run()
+        async with asyncio.timeout(limits.CONNECTION_SECONDS) as lifetime:
+            await session.run(lifetime)
     except* RefusedError as refusals:
         refusal = refusals.exceptions[0]
         error = Error(str(refusal), getattr(refusal, "code", None))

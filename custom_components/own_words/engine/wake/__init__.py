@@ -1,0 +1,1 @@
+"""Finds a taught name in a stream that never ends."""

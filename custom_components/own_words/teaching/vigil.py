@@ -70,10 +70,12 @@ class Vigil:
             return None
         run, clock = person.household.worker.run, asyncio.get_running_loop().time
         began = clock()
-        if self._detector is None:
-            self._detector = await run(Priority.WAKE, Detector, recogniser.model)
+        detector: Detector[Wakes] = self._detector or await run(
+            Priority.WAKE, Detector[Wakes], recogniser.model
+        )
+        self._detector = detector
         is_behind = self._lag_seconds > _MOST_LAG_SECONDS
-        work = self._detector.feed(samples, {} if is_behind else names)
+        work = detector.feed(samples, {} if is_behind else names)
         while (outcome := await run(Priority.WAKE, _advance, work)) is None:
             pass
         lag = self._lag_seconds + clock() - began - len(samples) / SAMPLE_RATE

@@ -2,9 +2,11 @@
 
 import argparse
 import asyncio
+import os
 import secrets
 import signal
 import sys
+import webbrowser
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,9 +20,9 @@ from .client import Client, MissError
 from .demo import Demo
 from .instance import Instance
 from .satellite import Satellite
+from .wake_check import WakeCheck
 
 _USERNAME = "demo"
-_LOG_LINES_SHOWN = 40
 
 
 async def _run(instance: Instance, model: Path, options: argparse.Namespace) -> None:
@@ -35,6 +37,7 @@ async def _run(instance: Instance, model: Path, options: argparse.Namespace) -> 
             await demo.start(_USERNAME, password, model)
             if options.check:
                 await Check(demo, satellite, via_wyoming=options.via == "wyoming").run()
+                await WakeCheck(demo, satellite).run()
                 print("\nEvery step passed.")
             else:
                 await _serve(instance, password)
@@ -44,13 +47,16 @@ async def _run(instance: Instance, model: Path, options: argparse.Namespace) -> 
 
 
 async def _serve(instance: Instance, password: str) -> None:
+    panel = f"{instance.url}/own-words"
     print(
-        f"\nOpen {instance.url} and log in as {_USERNAME}, password {password}.",
-        "Open Assist, press its microphone and say anything. Then switch on a light",
-        "on the dashboard, and from then on those words do that.",
+        f"\nOpen {panel} and log in as {_USERNAME}, password {password}.",
+        "Teach a command there. Or open Assist, press its microphone, say anything and",
+        "switch on a light on the dashboard: from then on those words do that.",
         "Replies are written, not spoken. Ctrl+C stops the demo and erases it.",
         sep="\n",
     )
+    if sys.stdout.isatty() and "SSH_TTY" not in os.environ:
+        await asyncio.to_thread(webbrowser.open, panel)
     while await instance.wait() == RESTART_EXIT_CODE:
         await instance.start()
 
@@ -79,8 +85,7 @@ def main() -> None:
                 return
             sys.exit("Stopped before the end." if options.check else None)
         except (MissError, aiohttp.ClientError) as error:
-            log = instance.log.read_text().splitlines()[-_LOG_LINES_SHOWN:]
-            print("\nThe end of Home Assistant's log:", *log, sep="\n", file=sys.stderr)
+            print(f"\n{instance.log_tail()}", file=sys.stderr)
             sys.exit(f"\nFAILED: {error}")
 
 

@@ -16,6 +16,7 @@ from wyoming.pipeline import PipelineStage, RunPipeline
 from wyoming.satellite import RunSatellite
 from wyoming.snd import Played
 from wyoming.tts import Synthesize
+from wyoming.wake import Detection
 
 from .client import MissError, eventually
 from .instance import HOST
@@ -42,6 +43,7 @@ _ABOUT = info.Info(
 class Turn:
     """What came of saying something."""
 
+    has_woken: bool = False
     transcript: str | None = None
     reply: str | None = None
     error: str | None = None
@@ -66,13 +68,17 @@ class Satellite:
         if self._server is not None:
             self._server.close()
 
-    async def say(self, samples: NDArray[np.int16]) -> Turn:
-        """Speak, then stream silence: only Own Words can end the utterance."""
+    async def say(self, samples: NDArray[np.int16], *, is_asleep: bool = False) -> Turn:
+        """Speak, then stream silence: only Own Words can end the utterance.
+
+        A satellite that is asleep leaves it to Home Assistant to hear a wake word.
+        """
         home = await eventually("Home Assistant to connect", self._connection)
         turn = self._turn = Turn()
         played = self.sounds_played
         audio = samples.tobytes()
-        await _send(home, RunPipeline(PipelineStage.ASR, PipelineStage.TTS))
+        first_stage = PipelineStage.WAKE if is_asleep else PipelineStage.ASR
+        await _send(home, RunPipeline(first_stage, PipelineStage.TTS))
 
         async def stream() -> None:
             nonlocal audio
@@ -115,6 +121,8 @@ class Satellite:
             await _send(writer, Pong())
         elif RunSatellite.is_type(event.type):
             self._home = writer
+        elif Detection.is_type(event.type):
+            self._turn.has_woken = True
         elif Transcript.is_type(event.type):
             self._turn.transcript = Transcript.from_event(event).text
         elif Synthesize.is_type(event.type):

@@ -90,8 +90,11 @@ async def test_the_answer_goes_to_the_person_who_was_asked(person, other, house)
 
 
 async def test_an_assistant_can_be_kept_to_one_name(person, other, hass):
+    entity = person.house.entity(person.pipeline.wake_word_entity)
+    offered = {one.name: one.id for one in await entity.get_supported_wake_words()}
+    assert list(offered) == ["Anyone's taught name", "Tester", "Other"]
     await assist_pipeline.async_update_pipeline(
-        hass, person.pipeline, wake_word_id=person.entry.entry_id
+        hass, person.pipeline, wake_word_id=offered["Tester"]
     )
 
     assert (await person.stream(OTHER_NAME)).wake_word_id is None

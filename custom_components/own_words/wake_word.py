@@ -55,10 +55,12 @@ class OwnWordsWakeWord(OwnWordsEntity, wake_word.WakeWordDetectionEntity):
 
     @override
     async def get_supported_wake_words(self) -> list[wake_word.WakeWord]:
-        entries = self._entries()
         return [
-            wake_word.WakeWord(ANYONE, " / ".join(one.title for one in entries) + " …"),
-            *(wake_word.WakeWord(entry.entry_id, entry.title) for entry in entries),
+            wake_word.WakeWord(ANYONE, "Anyone's taught name"),
+            *(
+                wake_word.WakeWord(entry.entry_id, entry.title)
+                for entry in self._entries()
+            ),
         ]
 
     @override

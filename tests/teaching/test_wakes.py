@@ -1,9 +1,14 @@
+from unittest.mock import patch
+
+import numpy as np
 import pytest
 
 from custom_components.own_words.engine.example import Trust
 from custom_components.own_words.home.frames import WAKE
+from custom_components.own_words.teaching.lesson import Lesson, Origin
+from custom_components.own_words.teaching.vigil import Vigil
 from custom_components.own_words.teaching.wakes import Concern, Review
-from tests.harness.speech import clip, takes
+from tests.harness.speech import clip, silence, takes
 
 LAMP = "light.desk_lamp"
 
@@ -39,6 +44,37 @@ async def test_an_odd_take_is_warned_of(person):
     await person.teach_name(*takes("time_to_read")[:2], clip("unrelated", 1))
 
     assert Concern.TAKES_DIFFER in (await person.wakes.async_review()).concerns
+
+
+async def test_a_take_with_no_voice_in_it_is_warned_of(person, model):
+    clicks = np.zeros(16000, np.int16)
+    clicks[2000::4000] = 20000
+    lesson = Lesson("clicks", WAKE, Trust.TAUGHT, Origin.REQUEST, 0, "clicks")
+    sound = model.sound_of(clip("time_to_read", 1))
+
+    await person.profile.library.async_add(lesson, clicks, sound)
+
+    assert Concern.NOT_VOICED in (await person.wakes.async_review()).concerns
+
+
+async def test_a_processor_that_is_behind_looks_only_once_it_has_caught_up(
+    person, house
+):
+    await person.teach_name(*takes("time_to_read"))
+    vigil, worker = Vigil(), person.profile.person.household.worker
+
+    async def feed(samples):
+        return await vigil.async_feed(samples.tobytes(), [person.wakes])
+
+    async def slowly(*job, run=worker.run):
+        await house.wait(5)
+        return await run(*job)
+
+    with patch.object(worker, "run", slowly):
+        await feed(silence(0.2))
+
+    assert not await feed(np.concatenate([clip("time_to_read", 4), silence(8)]))
+    assert await feed(silence(0.5))
 
 
 async def test_that_was_not_me_holds_after_a_restart_and_spares_the_name(door, house):

@@ -50,7 +50,7 @@ async def _serve(instance: Instance, password: str) -> None:
     panel = f"{instance.url}/own-words"
     print(
         f"\nOpen {panel} and log in as {_USERNAME}, password {password}.",
-        "Teach a command there. Or open Assist, press its microphone, say anything and",
+        "Choose Start there. Or open Assist, press its microphone, say anything and",
         "switch on a light on the dashboard: from then on those words do that.",
         "Replies are written, not spoken. Ctrl+C stops the demo and erases it.",
         sep="\n",

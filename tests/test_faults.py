@@ -226,6 +226,22 @@ async def test_a_delete_can_be_undone_until_its_recording_is_erased(taught, hous
     assert not contents(cache_of(taught))
 
 
+async def test_erasing_leaves_no_recording_of_any_kind(taught):
+    library = taught.profile.library
+    lamp, fan = library.lessons.values()
+    await library.async_import([(replace(lamp, id="damaged"), silence(1))])
+    token = await library.async_discard([fan])
+    await taught.house.settle()
+    assert len(list(folder_of(taught).rglob("*.wav"))) == 3
+
+    await library.async_erase()
+    assert await library.async_restore(token) == 0
+    assert list(contents(folder_of(taught))) == [Path("format.json")]
+    assert not contents(cache_of(taught))
+    assert not repairs(taught)
+    assert not await switches_on(taught, "let_me_see", LAMP)
+
+
 async def test_an_import_is_all_or_nothing_and_sets_silence_aside(taught, house):
     library = taught.profile.library
     recorded = exported(library)

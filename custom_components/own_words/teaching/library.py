@@ -94,9 +94,7 @@ class Library(Catalogue):
         if self._finishing:
             await asyncio.wait(self._finishing)
         async with self._lock:
-            while self._undo_timers:
-                self._undo_timers.popitem()[1]()
-            await self._on_disk(self.store.erase_pending)
+            await self._async_end_undo()
 
     async def async_add(self, lesson: Lesson, samples: Samples, sound: Sound) -> None:
         """Store a lesson, or replace the one with its id. Raises OSError."""
@@ -150,6 +148,20 @@ class Library(Catalogue):
             return 0
         return await self._async_finish(self._async_accept(token))
 
+    async def async_erase(self) -> None:
+        """Delete every recording for good, discarded and damaged ones too."""
+
+        async def erase() -> None:
+            await self.async_remove(self._lessons.values())
+            async with self._lock:
+                await self._async_end_undo()
+                await self._on_disk(self.store.erase_damaged)
+                await self._on_disk(self._cache.prune, set(self._lessons))
+            self.has_damage = False
+            self._on_change()
+
+        await self._async_finish(erase())
+
     async def async_sound_alike(self, sound: Sound, others: list[Sound]) -> list[bool]:
         """Return, for each of some sounds, whether it is a try at the same words."""
         if not (recogniser := self.recogniser) or not others:
@@ -186,6 +198,12 @@ class Library(Catalogue):
         self._finishing.add(task)
         task.add_done_callback(self._finishing.discard)
         return await asyncio.shield(task)
+
+    async def _async_end_undo(self) -> None:
+        while self._undo_timers:
+            token, cancel_timer = self._undo_timers.popitem()
+            cancel_timer()
+            await self._on_disk(self.store.erase_pending, token)
 
     async def _async_expire(self, token: str, _now: datetime) -> None:
         async with self._lock:

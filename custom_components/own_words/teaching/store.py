@@ -148,6 +148,11 @@ class LessonStore:
         """Delete a batch that was not accepted, or all of them."""
         shutil.rmtree(self._pending / token, ignore_errors=True)
 
+    def erase_damaged(self) -> None:
+        """Delete what was set aside."""
+        if self.damaged_folder.exists():
+            shutil.rmtree(self.damaged_folder)
+
     def samples(self, lesson_id: str) -> Samples:
         """Return a lesson's recording, or raise ValueError if it is damaged."""
         try:

@@ -10,14 +10,15 @@ from ..engine.endpointer import Patience
 from ..engine.listening import Heard, Listening
 from ..engine.recogniser import Recogniser
 from ..engine.situation import Situation
+from ..engine.voice import STEP
 from .worker import Priority, Worker
 
 STALL_SECONDS = 5
 """A stream that sends nothing for this long has ended."""
 
 _SLACK_SECONDS = 15
-_BATCH_BYTES = 2048
-"""64 ms: satellites send less at a time than is worth a trip to the worker."""
+_BATCH_BYTES = 2 * STEP
+"""What the engine takes at a time: less is no use to it, and more would delay it."""
 
 
 async def async_listen(
@@ -39,7 +40,7 @@ async def async_listen(
     while is_open:
         deadline = min(loop.time() + STALL_SECONDS, give_up)
         is_open = await _async_fill(pending, chunks, deadline) and loop.time() < give_up
-        samples = _take_samples(pending)
+        samples = _take_samples(pending, _BATCH_BYTES if is_open else 2)
         if is_our_voice():
             samples = np.zeros_like(samples)
         if samples.size and await worker.run(Priority.COMMAND, listening.feed, samples):
@@ -63,8 +64,8 @@ async def _async_fill(
     return True
 
 
-def _take_samples(pending: bytearray) -> Samples:
-    whole = len(pending) - len(pending) % 2
+def _take_samples(pending: bytearray, unit_bytes: int) -> Samples:
+    whole = len(pending) - len(pending) % unit_bytes
     samples = np.frombuffer(bytes(pending[:whole]), np.int16)
     del pending[:whole]
     return samples

@@ -89,7 +89,7 @@ async def large_house(speech: Speech) -> list[Table]:
 
 
 async def long_life(speech: Speech) -> Table:
-    """Compare memory after the first tenth of some work with memory at its end."""
+    """Compare memory after the first fifth of some work with memory at its end."""
     table = Table(("Over", "Memory of Home Assistant", "Objects of Own Words"))
     speaker = speech.speakers[0]
     takes = itertools.cycle(
@@ -114,7 +114,7 @@ async def long_life(speech: Speech) -> Table:
             ("reloads", RELOADS, reload),
         ):
             readings = []
-            for repeats in (count // 10, count - count // 10):
+            for repeats in (count // 5, count - count // 5):
                 for _ in range(repeats):
                     await work()
                 await live.probe("until_idle")

@@ -14,7 +14,7 @@ HOST = "127.0.0.1"
 
 _HERE = Path(__file__).parent
 _ROOT = _HERE.parents[2]
-_FRONTEND = "home-assistant-frontend"
+_ALL_BUT_FRONTEND = "--skip-pip-packages=home-assistant-frontend"
 _STOP_SECONDS = 60
 _LOG_LINES_SHOWN = 40
 
@@ -37,14 +37,18 @@ automation:
 
 
 class Instance:
-    """A configuration folder, and the process that runs on it.
+    """A configuration folder, and the process that runs on it."""
 
-    Given a Python of its own, Home Assistant installs requirements into it.
-    """
-
-    def __init__(self, folder: Path, python: Path | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        python: Path | str = sys.executable,
+        *,
+        installs_requirements: bool = False,
+    ) -> None:
         self.folder = folder
         self._python = python
+        self._pip = _ALL_BUT_FRONTEND if installs_requirements else "--skip-pip"
         self.helpers = [_HERE / "demo_house"]
         """The folders of integrations that are set up beside Own Words."""
         self.log = folder / "output.log"
@@ -86,11 +90,10 @@ class Instance:
         """Start the process, without waiting for it to answer."""
         # With the checkout on the path, it would hide this folder's integrations.
         environment = {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}
-        pip = ["--skip-pip-packages", _FRONTEND] if self._python else ["--skip-pip"]
         with self.log.open("ab") as log:
             self._process = await asyncio.create_subprocess_exec(
-                *(self._python or sys.executable, "-P", _HERE / "boot.py"),
-                *("--config", self.folder, *pip, "--log-no-color"),
+                *(self._python, "-P", _HERE / "boot.py"),
+                *("--config", self.folder, self._pip, "--log-no-color"),
                 env=environment,
                 stdout=log,
                 stderr=log,

@@ -61,7 +61,7 @@ def check_install(
         install(components)
         if not (components / "own_words/manifest.json").exists():
             raise MissError("The installation is not in custom_components/own_words.")
-        instance = Instance(components.parent, python)
+        instance = Instance(components.parent, python, installs_requirements=True)
         try:
             asyncio.run(_main_job(instance, model, via_wyoming=via_wyoming))
         except (MissError, aiohttp.ClientError) as error:

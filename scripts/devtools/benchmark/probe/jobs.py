@@ -86,8 +86,10 @@ class Jobs:
         for entry in entries.async_entries("own_words"):
             await entries.async_reload(entry.entry_id)
         for entry in entries.async_entries("own_words"):
-            if not await entry.runtime_data.profile.async_wait_ready():
-                raise TimeoutError(f"{entry.title} did not get ready")
+            profile = entry.runtime_data.profile
+            while not await profile.async_wait_ready():
+                if profile.problems:
+                    raise RuntimeError(f"{entry.title}: {profile.problems}")
         return time.perf_counter() - began
 
     async def until_idle(self) -> None:

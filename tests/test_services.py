@@ -74,3 +74,14 @@ async def test_only_administrators_change_lessons(person, hass_read_only_user, a
 
     with pytest.raises(Unauthorized):
         await call(person, action, guest, command="yes")
+
+
+async def test_a_sentence_is_taught_and_forgotten(person):
+    await call(person, "teach", sentence="what time is it")
+    await person.say(clip("let_me_see", 1))
+    assert (await person.say(clip("let_me_see", 2))).transcript == "What time is it"
+
+    await call(person, "forget", sentence="What time is it?")
+    assert not person.profile.library.lessons
+    with pytest.raises(ServiceValidationError, match="does not understand"):
+        await call(person, "teach", sentence="purple monday")

@@ -18,8 +18,9 @@ CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 
 
 async def async_setup(hass: HomeAssistant, _config: ConfigType) -> bool:
-    """Register the actions."""
+    """Register the actions and the panel."""
     (await _async_load(hass, "services")).async_setup_services(hass)
+    await (await _async_load(hass, "panel")).async_setup_panel(hass)
     return True
 
 
@@ -37,6 +38,7 @@ async def async_unload_entry(hass: HomeAssistant, entry: ConfigEntry) -> bool:
 async def async_remove_entry(hass: HomeAssistant, entry: ConfigEntry) -> None:
     """Remove a person's assistant, and erase their lessons."""
     await (await _async_load(hass, "lifecycle")).async_remove(hass, entry)
+    await (await _async_load(hass, "panel")).async_remove_panel(hass, entry)
 
 
 async def _async_load(hass: HomeAssistant, module: str) -> ModuleType:

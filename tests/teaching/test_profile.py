@@ -49,9 +49,7 @@ async def test_a_damaged_recording_is_set_aside_and_reported(person):
 async def test_a_full_disk_is_said_aloud(door):
     await door.say(word("lamp"))
     full = OSError(errno.ENOSPC, "No space left on device")
-    with patch(
-        "custom_components.own_words.teaching.store._write_whole", side_effect=full
-    ):
+    with patch("custom_components.own_words.teaching.store._write", side_effect=full):
         await door.house.wall(LAMP, "turn_on")
         await door.house.wait(4)
     assert door.house.office.announcements == [

@@ -20,13 +20,10 @@ class Alignments:
     """One value for each example. Costs are cosine distances."""
 
     mean: Floats
-    """Over both sounds, with what was skipped charged by its weight."""
+    """Over both sounds. The utterance's rows count by weight, and cost 1 if skipped."""
 
     worst: Floats
     """Over the worst stretch of a short word's length, in either sound."""
-
-    chance: Floats
-    """Between any two rows: what this voice and room score with no alignment."""
 
     path: NDArray[np.bool_]
     """[row of the utterance, example, row of the example]"""
@@ -115,11 +112,10 @@ def align(rows: Floats, weights: Floats, examples: Sequence[Floats]) -> Alignmen
         covered, on_path.sum(axis=2) / np.maximum(visits, 1), weights[:, None]
     )
     by_column = on_path.sum(axis=0) / np.maximum(path.sum(axis=0, dtype=np.float32), 1)
-    counted = np.where(covered, 1, weights[:, None]).sum(axis=0)
+    ours = weights @ np.where(covered, by_row, 1) / weights.sum()
     return Alignments(
-        mean=(by_row.sum(axis=0) / counted + by_column.sum(axis=1) / lengths) / 2,
+        mean=(ours + by_column.sum(axis=1) / lengths) / 2,
         worst=np.maximum(worst_stretch(by_row), worst_stretch(by_column.T)),
-        chance=1 - similar.sum(axis=(0, 2)) / (len(rows) * lengths),
         path=path,
     )
 

@@ -26,6 +26,9 @@ class Patience:
     speech_seconds: float = 30
     """From the first word."""
 
+    ends_early: bool = True
+    """Whether a well-known command may end the utterance before the pause is up."""
+
 
 class Endpointer:
     """Collects a stream until its utterance is over. Time is counted in samples."""

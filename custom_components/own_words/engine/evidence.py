@@ -8,9 +8,10 @@ from .alignment import worst_stretch
 from .example import Trust
 from .phrases import ALIKE, Candidate, Phrases
 from .words.decoding import Sentence
+from .words.lexicon import Lexicon
 
-_STRANGER = 0.72
-"""The nearest of many unrelated commands is this far: farther rivals add nothing."""
+_STRANGER = 0.8
+"""An unrelated command is about this far. It stands in for rivals that are missing."""
 _USUAL_SPREAD = 0.3
 _LARGEST_MARGIN = 2.5
 
@@ -21,12 +22,9 @@ class Evidence:
 
     phrases: Phrases
     sentences: list[Sentence]
-    commands: int
-    """How many are taught."""
     spread: float | None
     """The usual distance between this person's takes of one command."""
-    word_spread: float | None
-    """The same for their found words."""
+    lexicon: Lexicon | None
 
     @property
     def is_familiar(self) -> bool:
@@ -34,64 +32,53 @@ class Evidence:
         return any(c.matches[0].distance < ALIKE for c in self.phrases.candidates)
 
 
+def _outspoken(evidence: Evidence, candidate: Candidate) -> float:
+    """Return how clearly the found words, which could say a command, say another."""
+    if not (evidence.lexicon and evidence.sentences):
+        return 0
+    best = evidence.sentences[0]
+    if best.frame == candidate.frame or not evidence.lexicon.can_say(candidate.frame):
+        return 0
+    return float(np.clip(best.margin, 0, 1))
+
+
 def phrase_measures(evidence: Evidence, candidate: Candidate) -> dict[str, float]:
     """Describe how well a taught command fits."""
-    phrases, nearest, distance = (
-        evidence.phrases,
-        candidate.matches[0],
-        candidate.distance,
-    )
+    phrases, distance = evidence.phrases, candidate.distance
     rivals = [other for other in phrases.candidates if other is not candidate][:4]
-    distances = [min(rival.distance, _STRANGER) for rival in rivals] + [_STRANGER] * 4
-    lead = min(
-        [
-            _STRANGER - distance,
-            *(phrases.lead(candidate, rival) for rival in rivals[:3]),
-        ]
-    )
-    covered = nearest.path.any(axis=1)
+    leads = [phrases.lead(candidate, rival) for rival in rivals[:3]]
+    cohort = sorted([rival.distance for rival in rivals] + [_STRANGER] * 4)[1:4]
+    covered = candidate.matches[0].path.any(axis=1)
     costs = (1 - np.vecdot(candidate.expected_rows, phrases.query.rows))[covered]
-    worst, length = (
-        float(worst_stretch(costs)),
-        float(np.log(np.clip(len(costs), 6, 60) / 15)),
-    )
+    worst = float(worst_stretch(costs))
+    length = float(np.log(np.clip(len(costs), 6, 60) / 15))
     stands_out = worst - float(np.median(costs))
-    ends = max(costs[:2].mean(), costs[-2:].mean()) - costs.mean()
     return {
         "distance": distance,
-        "distance_to_average": float(costs.mean()),
-        "lead": lead,
-        "narrow_lead": min(lead, 0.08),
-        "rival": distances[0],
-        "cohort": float(np.mean(distances[1:4])),
+        "lead": min([_STRANGER - distance, *leads]),
+        "cohort_lead": float(np.mean(cohort)) - distance,
         "worst": worst,
-        "worst_either_way": float(
-            np.mean([match.worst for match in candidate.backing])
-        ),
+        "left_unsaid": candidate.matches[0].worst - worst,
+        "hurry": max(np.log(len(candidate.matches[0].template.rows) / len(costs)), 0.2),
         "stands_out": stands_out,
-        "stands_far_out": max(0, stands_out - 0.3),
-        "ends": float(ends),
-        "length": length,
-        "distance_by_length": distance * length,
         "stands_out_by_length": stands_out * length,
-        "chance": nearest.chance,
-        "tempo": abs(float(np.log(len(costs) / len(nearest.template.rows)))),
-        "lessons": float(np.log(np.clip(len(candidate.nearest(Trust.TAUGHT)), 1, 3))),
-        "commands": float(np.log(np.clip(evidence.commands, 1, 20))),
+        "length": length,
         "spread": (evidence.spread or _USUAL_SPREAD) - _USUAL_SPREAD,
+        "lessons": float(np.log(np.clip(len(candidate.nearest(Trust.TAUGHT)), 1, 3))),
+        "crowded": float(phrases.query.is_crowded),
+        "outspoken": _outspoken(evidence, candidate),
     }
 
 
 def sentence_measures(evidence: Evidence, sentence: Sentence) -> dict[str, float]:
     """Describe how well a combination of found words fits."""
+    usual = evidence.lexicon.usual_distance if evidence.lexicon else None
     return {
         "margin": min(sentence.margin, _LARGEST_MARGIN),
         "narrow_margin": min(sentence.margin, 0.6),
         "weakest_match": sentence.weakest_match,
-        "mean_match": sentence.mean_match,
-        "weakest_lead": sentence.weakest_lead,
         "support": float(np.log(min(sentence.weakest_support, 6))),
         "worst_filler": max(sentence.worst_filler, 0.4),
         "extra_rows": min(sentence.extra_rows, 15) / 10,
-        "spread": (evidence.word_spread or _USUAL_SPREAD) - _USUAL_SPREAD,
+        "spread": (usual or _USUAL_SPREAD) - _USUAL_SPREAD,
     }

@@ -1,13 +1,9 @@
 """The one place that decides between acting, asking and refusing."""
 
-import json
 from dataclasses import dataclass
-from functools import cache
 from math import exp
-from pathlib import Path
 
-from scipy.special import expit
-
+from .chance import chance
 from .decision import Decision, Guess, Reason, Source, Verdict
 from .encoder import Encoding
 from .evidence import Evidence, phrase_measures, sentence_measures
@@ -18,13 +14,14 @@ from .situation import Caution, Reading, Situation
 
 ACT_CONFIDENCE = {Caution.CAREFUL: 0.97, Caution.BALANCED: 0.9, Caution.EAGER: 0.75}
 RISKY_CONFIDENCE = 0.98
-_ASK_CONFIDENCE = 0.25
+_ASK_CONFIDENCE = 0.2
 _OPPOSITE_RATIO = 0.05
 _GUESSES = 4
 
 _DISTANCE_PER_NAT = 0.025
 _LARGEST_PRIOR_NATS = 3
 _AGAINST_GAP = 0.12
+_FARTHEST_AGAINST = 0.65
 _OVERRULED_NATS = 8
 _UNEXPLAINED_ROWS = 5
 _AGREEMENT_GAIN = 6
@@ -43,19 +40,6 @@ class _View:
     text: str | None = None
 
 
-@cache
-def fitted_weights() -> dict[str, dict[str, float]]:
-    """Return the coefficients of the measures, for phrases and for found words."""
-    return dict(json.loads(Path(__file__).with_name("gate.json").read_text("utf-8")))
-
-
-def _chance(source: Source, measures: dict[str, float]) -> float:
-    weights = fitted_weights()[source]
-    return float(
-        expit(weights["bias"] + sum(weights[k] * v for k, v in measures.items()))
-    )
-
-
 def _objection(candidate: Candidate) -> Reason | None:
     nearest = candidate.matches[0]
     taught = min(candidate.nearest(Trust.TAUGHT), default=2)
@@ -70,7 +54,7 @@ def _taught_views(evidence: Evidence) -> list[_View]:
     views = []
     if candidates := evidence.phrases.candidates[: _GUESSES + 1]:
         chances = [
-            _chance(Source.PHRASE, phrase_measures(evidence, c)) for c in candidates[:2]
+            chance(Source.PHRASE, phrase_measures(evidence, c)) for c in candidates[:2]
         ]
         for place, candidate in enumerate(candidates):
             behind = max(0, evidence.phrases.lead(candidates[0], candidate))
@@ -88,7 +72,7 @@ def _taught_views(evidence: Evidence) -> list[_View]:
                 )
             )
     for sentence in evidence.sentences:
-        confidence = _chance(Source.WORDS, sentence_measures(evidence, sentence))
+        confidence = chance(Source.WORDS, sentence_measures(evidence, sentence))
         views.append(_View(sentence.frame, Source.WORDS, confidence, confidence))
     return views
 
@@ -115,9 +99,8 @@ def _is_corrected(frame: Frame, evidence: Evidence) -> tuple[bool, bool]:
         (c.distance for c in evidence.phrases.candidates if c.frame == frame),
         default=ALIKE,
     )
-    return against < max(ALIKE, own + _AGAINST_GAP), against < min(
-        ALIKE, own + _AGAINST_GAP
-    )
+    reach = min(own + _AGAINST_GAP, _FARTHEST_AGAINST)
+    return against < max(ALIKE, reach), against < min(ALIKE, reach)
 
 
 def _merged(views: list[_View], evidence: Evidence, situation: Situation) -> _View:

@@ -63,7 +63,7 @@ class Listening:
         self._analysis: _Analysis | None = None
         self._since_step = 0
         self._ended_early = False
-        own_pause = recogniser.longest_pause_seconds()
+        own_pause = recogniser.longest_pause_seconds() if patience.ends_early else None
         self._own_pause_steps = (
             None
             if own_pause is None

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from .audio import Samples
+from .chance import fitted
 from .encoder import Encoder, Encoding
 from .endpointer import endpointed
-from .gate import fitted_weights
 from .projection import Projected, Projection, network_inputs
 from .sound import Sound
 from .speech import Speech, find_speech
@@ -23,7 +23,7 @@ class SpeechModel:
     @classmethod
     def load(cls, folder: Path) -> SpeechModel:
         """Read Whisper's weights from a folder, and our own from beside this file."""
-        fitted_weights()
+        fitted()
         with np.load(Path(__file__).with_name("projection.npz")) as weights:
             return cls(Encoder(folder / "model.safetensors"), Projection(weights))
 

@@ -21,7 +21,9 @@ ALIKE = 0.45
 
 _DISTANCE = attrgetter("distance")
 _REPEAT_WEIGHT = 0.15
-_LEAST_WEIGHT = 0.03
+_LEAST_WEIGHT = 0.02
+_LEAST_SOLO_WEIGHT = 0.25
+_SURELY_PERSON = 0.7
 _WORST_SHARE = 0.1
 _SECOND_SHARE = 0.4
 _USUAL_SECOND_GAP = 0.05
@@ -45,14 +47,21 @@ class Query:
     """How much it matters if each row is left unexplained."""
     owed: Floats
     """The same, but trusting the foreground chances only under background talk."""
+    is_crowded: bool = False
 
     @classmethod
     def of(cls, sound: Sound) -> Query:
         """Prepare a sound."""
         rows, foreground = sound.surroundings or (sound.rows, sound.foreground)
-        weights = np.maximum(foreground, _LEAST_WEIGHT)
         if sound.surroundings:
-            return cls(unit(rows), weights, weights)
+            weights = np.maximum(foreground**2, _LEAST_WEIGHT)
+            return cls(
+                unit(rows),
+                weights,
+                weights * (weights > _SURELY_PERSON),
+                is_crowded=True,
+            )
+        weights = np.maximum(foreground, _LEAST_SOLO_WEIGHT)
         owed = np.ones_like(weights)
         owed[: sound.fluent_start] = 0
         weights[: sound.fluent_start] *= _REPEAT_WEIGHT
@@ -67,7 +76,6 @@ class Match:
     distance: float
     worst: float
     """Over the worst stretch of a short word's length."""
-    chance: float
     unexplained_rows: float
     path: NDArray[np.bool_]
     doubted: bool = False
@@ -84,7 +92,7 @@ class Candidate:
 
     @property
     def distance(self) -> float:
-        """Let a second example back the nearest, not outvote it: it may be other words."""
+        """Let a second example back the nearest, not outvote it: wordings differ."""
         nearest, *others = (match.distance for match in self.matches)
         gap = (
             min(others[0] - nearest, _LARGEST_SECOND_GAP)
@@ -179,13 +187,14 @@ def matches(query: Query, templates: list[Template]) -> list[Match]:
             distance
             + _TRIMMED_COST * (len(template.rows) < len(template.example.sound.rows))
             + _UNCONFIRMED_COST * (template.example.trust is Trust.UNCONFIRMED),
-            *measures,
+            worst,
+            unexplained,
+            path,
         )
-        for template, distance, *measures in zip(
+        for template, distance, worst, unexplained, path in zip(
             templates,
             distances.tolist(),
             aligned.worst.tolist(),
-            aligned.chance.tolist(),
             (query.owed @ ~covered).tolist(),
             aligned.path.swapaxes(0, 1),
             strict=True,

@@ -1,6 +1,5 @@
 """One person's examples, and what they say about a new sound."""
 
-from collections import Counter
 from dataclasses import replace
 
 from .alignment import prefix_distances
@@ -34,7 +33,6 @@ class Recogniser:
         """Oldest first."""
         self.knowledge = Knowledge()
         self._templates = Templates()
-        self._counts: Counter[Frame] = Counter()
         self._studying: Work[Knowledge] | None = None
         self._stale = False
 
@@ -45,7 +43,6 @@ class Recogniser:
             example = replace(example, sound=replace(example.sound, surroundings=None))
         self.examples[example.id] = example
         self._templates.add(example)
-        self._counts[example.frame] += 1
         if example.trust is Trust.TAUGHT:
             self._stale = True
 
@@ -54,9 +51,6 @@ class Recogniser:
         if (example := self.examples.pop(example_id, None)) is None:
             return
         self._templates.remove(example_id)
-        self._counts[example.frame] -= 1
-        if not self._counts[example.frame]:
-            del self._counts[example.frame]
         if example.trust is Trust.TAUGHT:
             self._studying, self._stale = None, True
             if example_id in self.knowledge.sources:
@@ -163,10 +157,7 @@ class Recogniser:
         if lexicon := self.knowledge.lexicon:
             fluent = slice(sound.fluent_start, None)
             sentences = decode(unit(sound.rows[fluent]), lexicon, situation.is_possible)
-        word_spread = lexicon.usual_distance if lexicon else None
-        return Evidence(
-            phrases, sentences, len(self._counts), self.knowledge.spread, word_spread
-        )
+        return Evidence(phrases, sentences, self.knowledge.spread, lexicon)
 
     def recognise(
         self, sound: Sound, situation: Situation, encoding: Encoding | None = None

@@ -18,6 +18,8 @@ _FAINT_CHANCE = 0.08
 _ABOVE_FLOOR_DB = 10
 _BELOW_PEAK_DB = 25
 _LONGEST_GROWTH_SECONDS = 0.5
+_BURIED_DB = 16
+_BURIED_GROWTH_SECONDS = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +49,12 @@ def audible_steps(stream: Endpointer) -> NDArray[np.bool_]:
     if not speech.any():
         return speech
     levels = np.array(stream.levels)
-    loud = levels > max(
-        np.percentile(levels, 15) + _ABOVE_FLOOR_DB,
-        levels[speech].max() - _BELOW_PEAK_DB,
-    )
+    floor, peak = np.percentile(levels, 15), levels[speech].max()
+    if peak - floor < _BURIED_DB:
+        # Noise hides a word's edges from both; the projection drops what is only noise.
+        reach = steps(_BURIED_GROWTH_SECONDS)
+        return np.asarray(binary_dilation(speech, iterations=reach), bool)
+    loud = levels > max(floor + _ABOVE_FLOOR_DB, peak - _BELOW_PEAK_DB)
     reach = steps(_LONGEST_GROWTH_SECONDS)
     return np.asarray(binary_dilation(speech, iterations=reach, mask=loud), bool)
 

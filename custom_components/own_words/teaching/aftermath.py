@@ -97,10 +97,21 @@ class Aftermath:
         change = changes[0]
         if knowledge.clearance(change.frame) is Clearance.FORBIDDEN:
             return Finding.NOTHING
+        if self._was_mere_talk() and change.area_id in {None, knowledge.area_id}:
+            return Finding.DEMONSTRATED
         if self._may_have_meant(change, knowledge):
             return Finding.OTHER_DEVICE if self.deed.changed else Finding.DEMONSTRATED
         is_again = followers.is_second_time(self.meant, change.frame)
         return Finding.FOLLOWED_AGAIN if is_again else Finding.NOTHING
+
+    def _was_mere_talk(self) -> bool:
+        """Return whether words of their own may have been taken for, say, "hello"."""
+        best = self.attempt.decision.guesses[0]
+        return (
+            best.source is Source.NAMES
+            and best.confidence < _DOUBTFUL_CONFIDENCE
+            and not self.deed.entity_ids
+        )
 
     def _may_have_meant(self, change: Change, knowledge: Knowledge) -> bool:
         best, *rest = self.attempt.decision.guesses

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterable
 from dataclasses import replace
+from enum import Enum, auto
 
 import numpy as np
 
@@ -23,13 +24,22 @@ from .worker import WorkerStoppedError
 SILENCE = Decision(Verdict.REJECT, Reason.NO_SPEECH)
 
 
+class Use(Enum):
+    """What an utterance is wanted for."""
+
+    COMMAND = auto()
+    LESSON = auto()
+    """Its meaning has been chosen, so names are not read."""
+    TRIAL = auto()
+    """It is recognised in full, but may not be acted on, so it has no transcript."""
+
+
 async def async_hear(
     person: Person,
     audio: AsyncIterable[bytes],
     satellite_id: str | None,
     started: float,
-    *,
-    is_lesson: bool,
+    use: Use,
 ) -> Utterance:
     """Return the utterance in a stream."""
     hass, recogniser = person.hass, person.library.recogniser
@@ -44,7 +54,7 @@ async def async_hear(
         hass.async_create_task(quiet.async_lower(quiet_area, person.actor))
     try:
         heard = await _async_listen(
-            person, recogniser, audio, satellite_id, overheard, is_lesson=is_lesson
+            person, recogniser, audio, satellite_id, overheard, use=use
         )
     except WorkerStoppedError:
         return _unheard(person, started)
@@ -52,7 +62,7 @@ async def async_hear(
         if quiet_area:
             person.start_task(quiet.async_restore(quiet_area, person.actor))
     decision = heard.decision if heard.sound else SILENCE
-    transcript = None
+    transcript, is_lesson = None, use is not Use.COMMAND
     if decision.verdict is Verdict.ACT and not is_lesson:
         transcript = await _async_transcript(decision, Surroundings(person, area_id))
     return Utterance(
@@ -110,7 +120,7 @@ async def _async_listen(
     satellite_id: str | None,
     overheard: set[str],
     *,
-    is_lesson: bool,
+    use: Use,
 ) -> Heard:
     hass, settings = person.hass, person.settings
     area_id = room_of(hass, satellite_id)
@@ -120,10 +130,14 @@ async def _async_listen(
         area_id,
         person.household.habit(area_id),
     )
-    if not is_lesson:
+    if use is not Use.LESSON:
         situation = replace(situation, read_names=name_reader(person, area_id))
     patience = Patience(
-        settings.wait_seconds, settings.pause_seconds, settings.speech_seconds
+        settings.wait_seconds,
+        settings.pause_seconds,
+        settings.speech_seconds,
+        # A new command may begin with the words of an old one.
+        ends_early=use is Use.COMMAND,
     )
 
     def is_our_voice() -> bool:

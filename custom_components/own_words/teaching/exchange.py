@@ -1,6 +1,7 @@
 """What passes between a profile and its doors."""
 
-from dataclasses import dataclass
+import uuid
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from homeassistant.core import Context
@@ -34,6 +35,8 @@ class Utterance:
 
     ready: bool = True
     """False when the model was not there to listen."""
+
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def __repr__(self) -> str:
         # Keeps speech out of any log line or traceback.

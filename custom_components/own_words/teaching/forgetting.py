@@ -2,7 +2,6 @@
 
 from homeassistant.core import CoreState, HomeAssistant
 
-from ..engine.example import Trust
 from ..engine.names.spelling import fold
 from ..home.frames import TARGET, TEXT
 from ..home.targets import is_gone, key_of, keys_in
@@ -43,10 +42,5 @@ def orphaned_lessons(hass: HomeAssistant, library: Library) -> list[Lesson]:
 
 async def async_forget(library: Library, lessons: list[Lesson]) -> int:
     """Delete some lessons, and return how many there were."""
-    count = await library.async_remove(lessons)
-    for frame in {lesson.frame for lesson in lessons}:
-        # Uses must not keep a command alive that nobody has taught any more.
-        left = library.lessons_for(frame, Trust.TAUGHT, Trust.UNCONFIRMED)
-        if all(lesson.origin is Origin.USE for lesson in left):
-            await library.async_remove(left)
-    return count
+    await library.async_remove(library.with_orphaned_uses(lessons))
+    return len(lessons)

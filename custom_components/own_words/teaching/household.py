@@ -1,15 +1,18 @@
 """What all profiles share: the worker, the model, the watcher and the habits."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from pathlib import Path
 
 from homeassistant.core import HomeAssistant
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.storage import Store
 from homeassistant.util import dt as dt_util
 from homeassistant.util.hass_dict import HassKey
 from threadpoolctl import threadpool_limits
 
+from .. import model_files
 from ..engine.frame import Frame
 from ..engine.model import SpeechModel
 from ..home.change import Change
@@ -19,6 +22,8 @@ from ..home.watcher import Watcher
 from .settings import Settings
 from .switchboard import Switchboard
 from .worker import Priority, Worker
+
+_LOGGER = logging.getLogger(__name__)
 
 _KEY: HassKey[Household] = HassKey("own_words_household")
 _SAVE_SECONDS = 600
@@ -92,7 +97,10 @@ class Household:
         return self._habits.prior(dt_util.now(), area_id)
 
     async def _async_load_habits(self) -> None:
-        self._habits = Habits(await self._habit_store.async_load())
+        try:
+            self._habits = Habits(await self._habit_store.async_load())
+        except AttributeError, TypeError, ValueError, HomeAssistantError:
+            _LOGGER.warning("The habits could not be read, and start afresh")
 
     def _habit_counts(self) -> _Counts:
         self._has_unsaved_habits = False
@@ -108,6 +116,7 @@ class Household:
 
 
 def _load(folder: Path) -> SpeechModel:
+    model_files.check(folder)
     # The limit holds for the whole process, and leaves the other cores to the house.
     threadpool_limits(1, user_api="blas")
     return SpeechModel.load(folder)

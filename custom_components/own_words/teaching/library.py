@@ -26,7 +26,7 @@ from .worker import Priority, Worker
 
 _LOGGER = logging.getLogger(__name__)
 
-UNDO_SECONDS = 300
+UNDO_SECONDS = 24 * 3600
 
 _BATCH = 64
 """Lessons in one job or one turn of the event loop: few, so that no command waits."""

@@ -6,12 +6,11 @@ from dataclasses import replace
 from ..engine.decision import Decision, Reason, Verdict
 from ..engine.encoder import Encoding
 from ..engine.example import Trust
+from ..engine.gate import RISKY_CONFIDENCE
 from ..engine.situation import Reading
 from ..home.frames import NO, YES
 from .person import Person
 from .surroundings import Surroundings
-
-RISKY_CONFIDENCE = 0.98
 
 
 def name_reader(

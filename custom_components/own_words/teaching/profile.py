@@ -20,6 +20,7 @@ from homeassistant.core import (
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.debounce import Debouncer
 from homeassistant.util.event_type import EventType
 
 from ..engine.frame import Frame
@@ -40,6 +41,7 @@ _LOGGER = logging.getLogger(__name__)
 
 _DOMAIN = "own_words"
 _READY_SECONDS = 30
+_PLACEMENT = frozenset({"area_id", "labels", "parent_device_id"})
 _HOUSE_EVENTS: tuple[EventType[Any], ...] = (
     EVENT_HOMEASSISTANT_STARTED,
     ar.EVENT_AREA_REGISTRY_UPDATED,
@@ -52,7 +54,7 @@ class Profile:
     """Only async_start may be called before it has started."""
 
     person: Person
-    _reception: Reception
+    reception: Reception
     _loading: asyncio.Task[None]
 
     def __init__(  # noqa: PLR0917
@@ -74,6 +76,10 @@ class Profile:
         self._happenings: Signal[Happening] = Signal()
         self._status: Signal[*tuple[()]] = Signal()
         self._unsubscribers: list[CALLBACK_TYPE] = []
+        # An integration may add a thousand entities at once.
+        self._devices_came_or_went = Debouncer(
+            hass, _LOGGER, cooldown=1, immediate=True, function=self._send_status
+        )
 
     @property
     def library(self) -> Library:
@@ -128,7 +134,7 @@ class Profile:
         except BaseException:
             await household.async_leave(self.entry_id)
             raise
-        self._reception = Reception(self.person, self.async_wait_ready)
+        self.reception = Reception(self.person, self.async_wait_ready)
         self._loading = hass.async_create_background_task(
             self._async_load(), "own_words model"
         )
@@ -174,13 +180,13 @@ class Profile:
         self, audio: AsyncIterable[bytes], satellite_id: str | None
     ) -> Utterance:
         """Listen to 16 kHz mono 16-bit audio until the utterance or the stream ends."""
-        return await self._reception.async_hear(audio, satellite_id)
+        return await self.reception.async_hear(audio, satellite_id)
 
     async def async_respond(
         self, utterance: Utterance, caller: Caller, *, learn: bool = True
     ) -> Reply:
         """Act, ask or wait to be taught. Without `learn`, no audio is kept."""
-        return await self._reception.async_respond(utterance, caller, learn=learn)
+        return await self.reception.async_respond(utterance, caller, learn=learn)
 
     def frame_for(
         self, action: str, entity_id: str | None = None, value: str | None = None
@@ -194,15 +200,15 @@ class Profile:
 
     def teach_next(self, frame: Frame, satellite_id: str | None = None) -> None:
         """Make the next utterance a lesson for a frame, instead of acting on it."""
-        self._reception.teach_next(frame, satellite_id)
+        self.reception.teach_next(frame, satellite_id)
 
     async def async_teach_last(self, frame: Frame, context: Context) -> Reply:
         """Give a meaning to the speech that is waiting for one, or raise ValueError."""
-        return await self._reception.async_teach_last(frame, context)
+        return await self.reception.async_teach_last(frame, context)
 
     async def async_undo(self, context: Context) -> Reply:
         """Take back the latest deed, wherever it was asked for."""
-        return await self._reception.async_undo(context)
+        return await self.reception.async_undo(context)
 
     async def async_forget(
         self, frame: Frame | None = None, *, entity_id: str | None = None
@@ -242,22 +248,30 @@ class Profile:
         self._status.send()
 
     async def _async_close(self, _event: Event | None = None) -> None:
+        self._devices_came_or_went.async_shutdown()
         self._loading.cancel()
         await asyncio.wait([self._loading])
         if self.person.names:
             self.person.names.stop()
-        await self._reception.async_close()
+        await self.reception.async_close()
         await self.library.async_close()
 
     @callback
+    def _send_status(self) -> None:
+        self._status.send()
+
+    @callback
     def _house_changed(self, event: Event[Any]) -> None:
-        self.person.outlook.invalidate()
-        # A device may have gone, or come back.
-        if (
-            event.data.get("action") != "update"
-            and self.hass.state is CoreState.running
+        is_update = event.data.get("action") == "update"
+        # Devices report a new firmware version and the like all day.
+        if not (
+            is_update
+            and event.event_type == dr.EVENT_DEVICE_REGISTRY_UPDATED
+            and _PLACEMENT.isdisjoint(event.data["changes"])
         ):
-            self._status.send()
+            self.person.outlook.invalidate()
+        if not is_update and self.hass.state is CoreState.running:
+            self._devices_came_or_went.async_schedule_call()
 
 
 async def async_erase(hass: HomeAssistant, entry_id: str) -> None:

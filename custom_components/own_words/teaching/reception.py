@@ -1,10 +1,11 @@
 """Takes one profile's speech from any door to the dialogue at its satellite."""
 
 import asyncio
-from collections.abc import AsyncIterable, Awaitable, Callable
+from collections.abc import AsyncIterable, Awaitable, Callable, Coroutine
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
+from typing import Any
 
 from homeassistant.core import CALLBACK_TYPE, Context, callback
 from homeassistant.helpers.event import async_call_later
@@ -31,6 +32,8 @@ _CATCH_UP_SECONDS = 1
 _RESPONSE_SECONDS = 10
 """An utterance that no door has asked us to respond to by then went elsewhere."""
 
+type Borrower = Callable[[Utterance], Coroutine[Any, Any, Reply]]
+
 
 @dataclass(frozen=True, slots=True)
 class _Request:
@@ -50,7 +53,9 @@ class Reception:
         self._person = person
         self._wait_ready = wait_ready
         self._switchboard = person.household.switchboard
-        self._stations: dict[str | None, Station] = {}
+        self.stations: dict[str | None, Station] = {}
+        self.borrowers: dict[str, Borrower] = {}
+        """By satellite: who is given its next utterance, which then does nothing."""
         self._unanswered: dict[Utterance, tuple[Hold, CALLBACK_TYPE]] = {}
         self._request: _Request | None = None
         self._is_closed = False
@@ -67,10 +72,8 @@ class Reception:
         try:
             await self._wait_ready()
             await person.async_finish_tasks(_CATCH_UP_SECONDS)
-            is_lesson = self._is_requested(satellite_id, started)
-            utterance = await ears.async_hear(
-                person, audio, satellite_id, started, is_lesson=is_lesson
-            )
+            use = self._use_of(satellite_id, started)
+            utterance = await ears.async_hear(person, audio, satellite_id, started, use)
         finally:
             if utterance and utterance.ready and not self._is_closed:
                 give_up = partial(self._went_elsewhere, utterance, satellite_id)
@@ -95,6 +98,14 @@ class Reception:
             if self._is_closed:
                 return self._refusal("not_ready")
             station = self._station(caller)
+            borrower = self.borrowers.get(caller.satellite_id or "")
+            if borrower and utterance.sound:
+                if not learn or self._is_our_voice(utterance, station):
+                    return self._refusal("not_caught")
+                station.dialogue.interrupt()
+                return await asyncio.shield(
+                    self._person.start_task(borrower(utterance))
+                )
             station.tell(Kind.HEARD, utterance.frame, caller.context, utterance)
             steps = self._steps_for(utterance, station, learn=learn)
             return await self._async_run(station, steps, caller.context)
@@ -110,7 +121,7 @@ class Reception:
         """Give a meaning to the speech that is waiting for one, or raise ValueError."""
         waiting = {
             station: window
-            for station in self._stations.values()
+            for station in self.stations.values()
             if (window := station.dialogue.window)
             and window.attempt.speech
             and not window.is_spent
@@ -125,12 +136,16 @@ class Reception:
 
     async def async_undo(self, context: Context) -> Reply:
         """Take back the latest deed, wherever it was asked for."""
-        deeds = {s: s.dialogue.last for s in self._stations.values() if s.dialogue.last}
+        deeds = {s: s.dialogue.last for s in self.stations.values() if s.dialogue.last}
         if not deeds:
             return self._refusal("nothing_to_undo")
         station = max(deeds, key=lambda one: deeds[one].opens)
         steps = station.dialogue.take_back(clock.now())
         return await self._async_run(station, steps, context)
+
+    async def async_run_for(self, caller: Caller, steps: list[Step]) -> Reply:
+        """Carry out steps that did not come from the dialogue."""
+        return await self._async_run(self._station(caller), steps, caller.context)
 
     async def async_close(self) -> None:
         """Store what has been demonstrated, and respond no more."""
@@ -139,8 +154,8 @@ class Reception:
             hold, cancel_timer = self._unanswered.popitem()[1]
             cancel_timer()
             self._switchboard.release(hold)
-        while self._stations:
-            station = self._stations.popitem()[1]
+        while self.stations:
+            station = self.stations.popitem()[1]
             self._switchboard.lines.remove(station)
             station.close()
         await self._person.async_finish_tasks()
@@ -155,7 +170,7 @@ class Reception:
     async def _async_prepare(self, utterance: Utterance, caller: Caller) -> None:
         """Resolve this turn's sentences now, since the dialogue cannot wait."""
         frames = [guess.frame for guess in worth_asking(utterance.decision)]
-        station = self._stations.get(_key_of(caller))
+        station = self.stations.get(_key_of(caller))
         if station and AGAIN in frames and station.dialogue.last:
             frames.append(station.dialogue.last.meant)
         area_id = room_of(self._person.hass, caller.satellite_id, caller.device_id)
@@ -165,7 +180,7 @@ class Reception:
         self, utterance: Utterance, station: Station, *, learn: bool
     ) -> list[Step]:
         hass, satellite_id = self._person.hass, station.satellite_id
-        is_ours = within_earshot(hass, satellite_id, set(utterance.overheard))
+        is_ours = self._is_our_voice(utterance, station)
         decision = held_to_risk(utterance.decision, station.surroundings)
         attempt = Attempt(
             ears.SILENCE if is_ours else decision,
@@ -175,6 +190,7 @@ class Reception:
                 player.attributes.get("device_class") == "tv"
                 for player in playing_in(hass, station.area_id)
             ),
+            id=utterance.id,
         )
         request = self._request
         if (
@@ -197,20 +213,30 @@ class Reception:
         attempt = replace(attempt, speech=utterance)
         return [Learn(attempt, request.frame, Trust.TAUGHT, Origin.REQUEST)]
 
-    def _is_requested(self, satellite_id: str | None, time: float) -> bool:
+    def _is_our_voice(self, utterance: Utterance, station: Station) -> bool:
+        overheard = set(utterance.overheard)
+        return within_earshot(self._person.hass, station.satellite_id, overheard)
+
+    def _use_of(self, satellite_id: str | None, time: float) -> ears.Use:
+        """Return what speech is for. With no satellite known, it may be anybody's."""
         request = self._request
-        return (
+        is_requested = (
             request is not None
             and time <= request.closes
             and (satellite_id is None or request.satellite_id in {None, satellite_id})
         )
+        if satellite_id in self.borrowers or (
+            satellite_id is None and (self.borrowers or is_requested)
+        ):
+            return ears.Use.TRIAL
+        return ears.Use.LESSON if is_requested else ears.Use.COMMAND
 
     def _station(self, caller: Caller) -> Station:
         key = _key_of(caller)
-        if key not in self._stations:
-            self._stations[key] = Station(self._person, caller.satellite_id)
-            self._switchboard.lines.append(self._stations[key])
-        station = self._stations[key]
+        if key not in self.stations:
+            self.stations[key] = Station(self._person, caller.satellite_id)
+            self._switchboard.lines.append(self.stations[key])
+        station = self.stations[key]
         station.context, station.device_id = caller.context, caller.device_id
         station.surroundings.area_id = room_of(
             self._person.hass, caller.satellite_id, caller.device_id
@@ -221,7 +247,7 @@ class Reception:
         """Return the stations that some speech may belong to."""
         return [
             station
-            for station in self._stations.values()
+            for station in self.stations.values()
             if satellite_id in {None, station.satellite_id}
         ]
 

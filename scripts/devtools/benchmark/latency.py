@@ -48,6 +48,9 @@ async def _measure(speech: Speech) -> dict[tuple[str, int], list[float]]:
             "entities": await live.demo.assistant(),
             "Wyoming": await live.demo.add_wyoming_assistant(),
         }
+        # Or the second door would hear takes that the first had kept as uses.
+        learning = await live.client.until_state("switch.own_words", "on")
+        await live.client.post("/api/services/switch/turn_off", {"entity_id": learning})
         frames = await live.commands("on")
         dimming = [
             Frame(frames[light], action="brightness", value=str(percent))

@@ -7,9 +7,11 @@ recording that the benchmark reports on.
 """
 
 import random
+import re
 import sys
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +31,7 @@ from custom_components.own_words.engine.endpointer import (
 )
 from custom_components.own_words.engine.names.confidence import WEIGHTS, Finalist, weigh
 from custom_components.own_words.engine.names.house import Entity, House
+from custom_components.own_words.engine.names.languages import find_language
 from custom_components.own_words.engine.names.reader import (
     SILENCE_FILE,
     NameReader,
@@ -36,7 +39,7 @@ from custom_components.own_words.engine.names.reader import (
 )
 from custom_components.own_words.engine.speech import find_speech
 from scripts.devtools import simulation
-from scripts.devtools.clips import manifest, read_wave
+from scripts.devtools.fit import acoustics, sources
 from scripts.devtools.model import model_folder
 from scripts.devtools.voices import espeak, piper
 
@@ -45,11 +48,25 @@ from .names_material import DIGITS, MATERIALS, Material, items
 _PIPER_VOICES = ("en_US-ljspeech-medium", "en_US-john-medium")
 _NUMBERS = (2, 5, 12, 13, 15, 16, 20, 21, 30, 50, 60, 75)
 _SWITCHED = ("light", "switch", "fan", "media_player")
-_REAL_STRANGERS = {"grid": 10, "digits": 15, "arabic_commands": 50}
-_REAL_WORDS = 50
+_REAL_STRANGERS = 40
+_REAL_TAKES = 3
+_LONGEST_STRANGER = 4 * SAMPLE_RATE
+_ANSWER = re.compile(r"/vm-(yes|no)\.")
+_DIGIT = re.compile(r"en_\w+/digits/(\d)\.")
 _SILENCE_FRAMES = slice(200, None, 24)
 _COST_OF_A_MISTAKE = 1.5
 _SHRINKAGE = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Clip:
+    """Encoded speech, and where it was said."""
+
+    house: House
+    area: str | None
+    said: str
+    """Empty if it is not known, and no command."""
+    frames: Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,13 +80,12 @@ class Trial:
 
 
 class Studio:
-    """Speaks and distorts sentences, and has them heard."""
+    """Speaks and distorts sentences, and encodes them."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._draw = folder, random.Random(0)
         self._encoder = Encoder(model_folder() / "model.safetensors")
-        self._rooms = [wave for _, wave in self._recordings("rooms")]
-        self._noises = [wave for _, wave in self._recordings("noise")]
+        self._rng = np.random.default_rng(0)
 
     def silence(self) -> Floats:
         """Return a sample of the frames after a sentence in Whisper's own window."""
@@ -77,32 +93,40 @@ class Studio:
         padded = np.pad(wave, (0, 30 * SAMPLE_RATE - len(wave)))
         return self._encoder.encode(padded).final()[_SILENCE_FRAMES]
 
-    def trials(self, model: NamesModel) -> Iterator[Trial]:
+    def clips(self) -> Iterator[Clip]:
         """Yield synthesised commands and others, then real speech."""
-        readers = []
+        houses = {material.language: material.house() for material in MATERIALS}
         for material in MATERIALS:
-            readers.append(reader := NameReader(model, material.house()))
+            house, area = houses[material.language], items(material.areas)[0]
             for text in self._sentences(material):
                 wave = self._distorted(self._spoken(text, material.language))
-                yield from self._heard(reader, text, wave, items(material.areas)[0])
-        for corpus, count in _REAL_STRANGERS.items():
-            for _, wave in self._recordings(corpus, count):
-                reader = self._draw.choice([readers[0], *readers])
-                yield from self._heard(reader, f"({corpus})", wave, None)
+                yield from self._heard(house, text, wave, area)
+        prompts = {take.word: take.wave for take in sources.prompt_takes()}
+        if not prompts:
+            sys.exit(f"Install these Debian packages first: {sources.PACKAGES}")
+        for waves in (
+            [take.wave for take in sources.arabic_takes(self._folder)],
+            [take.wave for take in sources.toy_takes()],
+            [
+                wave
+                for name, wave in prompts.items()
+                if len(wave) < _LONGEST_STRANGER and not _ANSWER.search(name)
+            ],
+        ):
+            for wave in self._draw.sample(waves, _REAL_STRANGERS):
+                house = self._draw.choice([houses["en"], *houses.values()])
+                yield from self._heard(house, "", self._distorted(wave), None)
         # Scenes answer to their bare names, so real digits can be real commands.
-        scenes = tuple(Entity(word, "scene", (word,)) for word in DIGITS)
-        reader = NameReader(model, House("en", scenes))
-        for row, wave in self._recordings("digits", _REAL_WORDS):
-            yield from self._heard(reader, row["text"], self._distorted(wave), None)
-
-    def _recordings(
-        self, corpus: str, count: int | None = None
-    ) -> list[tuple[dict[str, str], Floats]]:
-        rows = manifest(self._folder / corpus)
-        if corpus == "arabic_commands":
-            rows = [row for row in rows if row["speaker"] <= "s07"]
-        chosen = self._draw.sample(rows, count or len(rows))
-        return [(row, read_wave(self._folder / corpus / row["path"])) for row in chosen]
+        scenes = House("en", tuple(Entity(word, "scene", (word,)) for word in DIGITS))
+        for name, wave in [*prompts.items()] * _REAL_TAKES:
+            language = find_language(name[:2])
+            if language and name[:2] in houses and (found := _ANSWER.search(name)):
+                text = language.yes if found[1] == "yes" else language.no
+                house = houses[name[:2]]
+                yield from self._heard(house, text, self._distorted(wave), None)
+            elif found := _DIGIT.match(name):
+                text = DIGITS[int(found[1])]
+                yield from self._heard(scenes, text, self._distorted(wave), None)
 
     def _sentences(self, material: Material) -> Iterator[str]:
         choose, switching = self._draw.choice, items(material.switching)
@@ -135,8 +159,8 @@ class Studio:
         wave = np.pad(wave, SAMPLE_RATE // 4)
         match self._draw.choice(["clean", "clean", "distant", "distant", "slow"]):
             case "distant":
-                wave = simulation.in_room(wave, self._draw.choice(self._rooms))
-                noise = np.resize(self._draw.choice(self._noises), len(wave))
+                wave = simulation.in_room(wave, acoustics.room(self._rng))
+                noise = acoustics.noise(len(wave), self._rng)
                 level, down = simulation.speech_level(wave), self._draw.uniform(8, 20)
                 return wave + simulation.at_level(noise, level, down)
             case "slow":
@@ -144,15 +168,22 @@ class Studio:
         return wave
 
     def _heard(
-        self, reader: NameReader, text: str, wave: Floats, area: str | None
-    ) -> Iterator[Trial]:
+        self, house: House, text: str, wave: Floats, area: str | None
+    ) -> Iterator[Clip]:
         stream = Endpointer(Patience())
         for step in whole_steps(to_samples(wave)):
             stream.push(step)
         if speech := find_speech(stream):
-            frames = self._encoder.encode(speech.wave).final()
-            truths = {meaning.key for meaning in reader.understand(text, area)}
-            yield Trial(text, reader.finalists(frames, area), truths)
+            yield Clip(house, area, text, self._encoder.encode(speech.wave).final())
+
+
+def trials_of(model: NamesModel, clips: Iterable[Clip]) -> Iterator[Trial]:
+    """Search each clip."""
+    reader_for = cache(partial(NameReader, model))
+    for clip in clips:
+        reader = reader_for(clip.house)
+        truths = {meaning.key for meaning in reader.understand(clip.said, clip.area)}
+        yield Trial(clip.said, reader.finalists(clip.frames, clip.area), truths)
 
 
 def fit(trials: list[Trial]) -> list[float]:
@@ -175,7 +206,8 @@ def main() -> None:
     """Write the silence, and print the weights that go with it."""
     studio = Studio(Path(sys.argv[1]))
     np.save(SILENCE_FILE, studio.silence().astype(np.float16))
-    print("WEIGHTS =", tuple(fit(list(studio.trials(NamesModel(model_folder()))))))
+    trials = trials_of(NamesModel(model_folder()), studio.clips())
+    print("WEIGHTS =", tuple(fit(list(trials))))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Goes through the main job as a person would, and says each step aloud."""
 
+import asyncio
 import re
 
 from .client import MissError, eventually
@@ -9,8 +10,14 @@ from .speech import PHRASES, clip
 
 LAMP = "light.desk_lamp"
 READING_LIGHT = "light.reading_light"
+FAN = "fan.fan"
+
+_NEW_NAME = "Coffee table lamp"
+_NAME_SECONDS = 1
+"""How soon a change to the house must be followed."""
 
 _ACTIVITY = "event.own_words_demo_activity"
+_LESSONS = "sensor.own_words_demo_lessons"
 _DEVICES = ("light.", "fan.", "switch.kettle")
 _OUR_LOG_FAULT = re.compile(
     r"^.*(ERROR .*custom_components.own_words|custom_components/own_words/).*$",
@@ -33,6 +40,8 @@ class Check:
         await self._teach_and_use()
         await self._restart_and_use()
         await self._correct()
+        await self._use_names()
+        await self._combine_words()
         if fault := _OUR_LOG_FAULT.search(self._demo.instance.log.read_text()):
             raise MissError(f"Home Assistant logged: {fault[0]}")
 
@@ -50,10 +59,10 @@ class Check:
 
     async def _teach_and_use(self) -> None:
         print("\nTeaching a command")
-        await self._say("lamp_on", 1, then_on=set())
+        await self._say("let_me_see", 1, then_on=set())
         await self._flip_to_teach(LAMP)
         await self._switch_off_by_automation(LAMP)
-        await self._say("lamp_on", 2, then_on={LAMP})
+        await self._say("let_me_see", 2, then_on={LAMP})
         await self._switch_off_by_automation(LAMP)
         await self._say("unrelated", 1, then_on=set())
 
@@ -61,7 +70,7 @@ class Check:
         print("\nRestarting Home Assistant")
         await self._demo.restart()
         await self._demo.until_wyoming_is_ready()
-        await self._say("lamp_on", 3, then_on={LAMP})
+        await self._say("let_me_see", 3, then_on={LAMP})
 
     async def _correct(self) -> None:
         print("\nCorrecting a mistake: the wrong light is taught by accident")
@@ -82,6 +91,61 @@ class Check:
             await self._expect_on({READING_LIGHT}, before=set())
         await self._switch_off_by_automation(READING_LIGHT)
         await self._say("time_to_read", 4, then_on={READING_LIGHT})
+
+    async def _use_names(self) -> None:
+        print("\nSpeaking to a device by its name, with no lesson")
+        await self._switch_off_by_automation(READING_LIGHT)
+        lessons = (await self._client.state(_LESSONS))["state"]
+        await self._say("turn_on_the_desk_lamp", 1, then_on={LAMP})
+        await self._switch_off_by_automation(LAMP)
+        await self._rename(LAMP, _NEW_NAME)
+        await self._say("turn_on_the_desk_lamp", 2, then_on=set())
+        await self._say("turn_on_the_coffee_table_lamp", 1, then_on={LAMP})
+        await self._switch_off_by_automation(LAMP)
+        if (await self._client.state(_LESSONS))["state"] != lessons:
+            raise MissError("Speaking by name should have needed no lesson.")
+        await self._rename(LAMP, None)
+
+    async def _combine_words(self) -> None:
+        print("\nA combination that was never taught")
+        print("  Commands by name are turned off, so only the lessons can explain it.")
+        await self._set_names(are_on=False)
+        for phrase, entity_id in (
+            ("lamp_on", LAMP),
+            ("lamp_off", LAMP),
+            ("fan_on", FAN),
+        ):
+            await self._say(phrase, 1, then_on=await self._devices_on())
+            await self._flip_to_teach(entity_id)
+        await self._say("fan_off", 1, then_on=set())
+        await self._set_names(are_on=True)
+
+    async def _rename(self, entity_id: str, name: str | None) -> None:
+        print(f"  {entity_id} is renamed {f'to "{name}"' if name else 'as it was'}.")
+        await self._client.command(
+            "config/entity_registry/update", entity_id=entity_id, name=name
+        )
+        await asyncio.sleep(_NAME_SECONDS)
+
+    async def _set_names(self, *, are_on: bool) -> None:
+        """Go through the options, and wait for the person to be loaded again."""
+        client, flows = self._client, "/api/config/config_entries/options/flow"
+        (entry,) = await client.command("config_entries/get", domain="own_words")
+        before = (await client.state(_LESSONS))["last_changed"]
+        menu = await client.post(flows, {"handler": entry["entry_id"]})
+        for answer in (
+            {"next_step_id": "names"},
+            {"use_names": are_on, "fallback": "none"},
+        ):
+            await client.post(f"{flows}/{menu['flow_id']}", answer)
+
+        async def is_back() -> bool:
+            (entry,) = await client.command("config_entries/get", domain="own_words")
+            has_left = (await client.state(_LESSONS))["last_changed"] != before
+            return bool(has_left and entry["state"] == "loaded")
+
+        await eventually("Own Words to load again", is_back)
+        await self._demo.until_wyoming_is_ready()
 
     async def _say(self, phrase: str, take: int, *, then_on: set[str]) -> None:
         before = await self._devices_on()

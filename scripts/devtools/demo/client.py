@@ -35,6 +35,7 @@ class Client:
         self._session = session
         self._url = url
         self._token = ""
+        self.login = "", ""
 
     async def make_owner(self, username: str, password: str) -> None:
         """Create the first user, and be that user from now on."""
@@ -48,6 +49,7 @@ class Client:
             "POST", "/auth/token", data={**grant, "client_id": client_id}
         )
         self._token = tokens["access_token"]
+        self.login = username, password
 
     async def get(self, path: str) -> Json:
         """Read from the REST API."""

@@ -16,12 +16,13 @@ PHRASES = {
     "fan_on": "fan on",
     "fan_off": "fan off",
     "let_me_see": "let me see",
+    "hey_marigold": "hey marigold",
     "time_to_read": "time to read",
     "yes": "yes",
     "no": "no",
     "unrelated": "the train to the coast leaves at seven",
     "turn_on_the_desk_lamp": "turn on the desk lamp",
-    "turn_on_the_reading_light": "turn on the reading light",
+    "turn_on_the_coffee_table_lamp": "turn on the coffee table lamp",
 }
 
 # Piper draws new timing and intonation for each take; the pace differs on top.

@@ -35,6 +35,7 @@ _PLACES = (
 _ENDINGS = ("today", "first", "slowly", "there")
 _SENTENCES_PER_VOICE = 160
 _VARIANTS = 5
+_TELEVISION_TAKES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +128,18 @@ def _splices(takes: list[Take], rng: np.random.Generator) -> Iterator[Command]:
                 yield Command(f"variants {speaker} {position}", Frame(word=word), plan)
 
 
+def _under_television(takes: list[Take]) -> Iterator[Command]:
+    for index, take in enumerate(takes):
+        if take.voice in FIT_SPEAKERS and take.number <= _TELEVISION_TAKES:
+            plan = ((index,), Setting.TELEVISION)
+            yield Command(f"words {take.voice}", Frame(word=take.word), plan)
+
+
 def commands(takes: list[Take], rng: np.random.Generator) -> list[Command]:
     """Plan the commands, adding to `takes` the new ones that they need."""
-    return [*_words(takes, rng), *_splices(takes, rng), *_sentences(takes, rng)]
+    return [
+        *_words(takes, rng),
+        *_splices(takes, rng),
+        *_sentences(takes, rng),
+        *_under_television(takes),
+    ]

@@ -55,6 +55,7 @@ def _single_words(
     people = (
         (Setting.AS_RECORDED, Setting.AS_RECORDED, 4),
         (Setting.AS_RECORDED, Setting.ROOM, 1),
+        (Setting.AS_RECORDED, Setting.TELEVISION, 1),
         (Setting.ROOM, Setting.ROOM, 1),
         (Setting.IMPAIRED, Setting.IMPAIRED, 1),
     )
@@ -110,7 +111,7 @@ def _variants(said: list[Said], rng: np.random.Generator) -> Iterator[Episode]:
 
 
 def _pairs(
-    said: list[Said], others: list[Said], rng: np.random.Generator
+    said: list[Said], longer: list[Said], alone: list[Said], rng: np.random.Generator
 ) -> Iterator[Episode]:
     actions, targets = (
         sorted({one.frame[slot] for one in said}) for slot in ("action", "target")
@@ -122,8 +123,11 @@ def _pairs(
         ]
         taught = grid[: count + 1] + _some(grid[count + 1 : -1], extra, rng)
         earlier, later = _rounds(said, lessons, rng)
-        tries = [one for one in later if one.frame in grid] + _some(others, 4, rng)
+        tries = [one for one in later if one.frame in grid] + _some(longer, 2, rng)
         tries += _some([one for one in later if one.frame not in grid], 12, rng)
+        # Half a command must not act either.
+        halves = [one for one in alone if one.frame["word"] in {*known[0], *known[1]}]
+        tries += _some(halves, 4, rng) + _some(alone, 2, rng)
         chosen = [one for one in earlier if one.frame in taught]
         yield Episode(f"pairs {said[0].setting}", chosen, tries)
 
@@ -165,8 +169,6 @@ def episodes(said: Sequence[Said], rng: np.random.Generator) -> Iterator[Episode
             yield from _variants(members, rng)
         elif kind == "pairs":
             longer = [one for one in babble if one.frame["words"] != "2"]
-            yield from _pairs(
-                members, longer + _some(courses[f"words {voice}"], 30, rng), rng
-            )
+            yield from _pairs(members, longer, courses[f"words {voice}"], rng)
         elif kind == "sentences":
             yield from _sentences(members, rng)

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import logit
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import minimize
+from scipy.special import log_expit, logit
 
+from custom_components.own_words.engine.chance import Fitted, all_pass
 from custom_components.own_words.engine.decision import Source
 from custom_components.own_words.engine.evidence import (
     phrase_measures,
@@ -21,7 +22,9 @@ from custom_components.own_words.engine.situation import Caution, Situation
 
 from .episodes import Episode
 
-_UNTAUGHT_ACTS = {Source.PHRASE: 0.008, Source.WORDS: 0.01}
+_SHRINKAGE = 3e-4
+_CHECKS = {Source.PHRASE: 2, Source.WORDS: 1}
+_UNTAUGHT_ACTS = {Source.PHRASE: 0.009, Source.WORDS: 0.018}
 """The share of untaught tries that may act on the balanced setting."""
 
 
@@ -70,25 +73,44 @@ def _report(chosen: Sequence[Trial], acts: np.ndarray) -> None:
         )
 
 
-def fit_gate(every: Sequence[Trial], source: Source) -> dict[str, float]:
-    """Weigh the measures, then set the bias by how often untaught speech would act."""
+def _fit_checks(
+    measures: np.ndarray, is_right: np.ndarray, weights: np.ndarray, count: int
+) -> np.ndarray:
+    """Return [measure, check] by maximum likelihood. The last row holds the biases."""
+    inputs = np.column_stack([measures, np.ones(len(measures))])
+
+    def loss(flat: np.ndarray) -> float:
+        checks = flat.reshape(-1, count)
+        odds = all_pass(inputs @ checks)
+        fit = weights @ log_expit(np.where(is_right, odds, -odds))
+        return float(_SHRINKAGE * np.square(checks[:-1]).sum() - fit)
+
+    start = np.random.default_rng(0).normal(0, 0.3, inputs.shape[1] * count)
+    return minimize(loss, start, method="L-BFGS-B").x.reshape(-1, count)
+
+
+def fit_gate(every: Sequence[Trial], source: Source) -> Fitted:
+    """Weigh the measures, then shift them by how often untaught speech would act."""
     chosen = [trial for trial in every if trial.source is source]
     measures = np.array([list(trial.measures.values()) for trial in chosen])
     mean, spread = measures.mean(axis=0), measures.std(axis=0)
     # A large family counts for more than a small one, but not in proportion.
     sizes = Counter(trial.family.split()[0] for trial in chosen)
     weights = np.array([sizes[trial.family.split()[0]] ** -0.5 for trial in chosen])
-    regression = LogisticRegression(C=0.3, max_iter=1000).fit(
-        (measures - mean) / spread,
-        [trial.is_right for trial in chosen],
-        weights / weights.mean(),
+    is_right = np.array([trial.is_right for trial in chosen])
+    checks = _fit_checks(
+        (measures - mean) / spread, is_right, weights / weights.sum(), _CHECKS[source]
     )
-    coefficients = regression.coef_[0] / spread
-    scores = measures @ coefficients
+    coefficients = checks[:-1] / spread[:, None]
+    biases = checks[-1] - mean @ coefficients
+    scores = all_pass(measures @ coefficients + biases)
     untaught = scores[[not trial.is_known for trial in chosen]]
     threshold = np.quantile(untaught, 1 - _UNTAUGHT_ACTS[source])
-    bias = logit(ACT_CONFIDENCE[Caution.BALANCED]) - threshold
     print(source)
     _report(chosen, scores > threshold)
-    named = dict(zip(chosen[0].measures, coefficients, strict=True)) | {"bias": bias}
-    return {name: round(float(value), 4) for name, value in named.items()}
+    rounded = coefficients.round(4).tolist()
+    return Fitted(
+        weights=dict(zip(chosen[0].measures, rounded, strict=True)),
+        biases=biases.round(4).tolist(),
+        shift=round(float(logit(ACT_CONFIDENCE[Caution.BALANCED]) - threshold), 4),
+    )

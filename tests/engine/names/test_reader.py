@@ -45,6 +45,12 @@ def test_numbers_are_exact(read, word, number):
     assert best.text.endswith(f"timer for {number} minutes")
 
 
+def test_a_number_is_as_sure_as_its_best_spelling(read):
+    best = read("Set the kitchen ceiling light to twenty percent.")[0]
+    assert best.text.endswith("light to 20 %")
+    assert best.confidence >= ACTS
+
+
 def test_a_duplicate_is_sure_only_from_its_own_room(read):
     near = read("Please turn on the fan.", "Bedroom")[0]
     first, second, *_ = read("Please turn on the fan.", "Kitchen")

@@ -13,7 +13,7 @@ from custom_components.own_words.engine.recogniser import Recogniser
 from custom_components.own_words.engine.situation import Situation
 from custom_components.own_words.home.named import house_names
 from custom_components.own_words.home.named.house_names import HouseNames
-from custom_components.own_words.home.named.survey import describe_house
+from custom_components.own_words.home.named.survey import async_describe_house
 from custom_components.own_words.home.targets import key_of
 from scripts.devtools.voices import espeak
 
@@ -105,7 +105,7 @@ async def test_the_description_has_aliases_areas_and_floors(house):
         "kitchen", floor_id=floor.floor_id, aliases={"Galley"}
     )
     er.async_get(hass).async_update_entity(KETTLE, aliases=[er.COMPUTED_NAME, "Urn"])
-    described = describe_house(hass, "en")
+    described = await async_describe_house(hass, "en")
     (kettle,) = (one for one in described.entities if one.id == key_of(hass, KETTLE))
     assert kettle.names == ("Kettle", "Urn")
     assert (kettle.area, kettle.floor) == ("Kitchen", "Downstairs")

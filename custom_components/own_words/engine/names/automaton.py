@@ -80,6 +80,13 @@ class State:
             state = following
         return state
 
+    def next_bytes(self) -> set[int]:
+        """Return the bytes that may come next."""
+        found = {rest[0] for rest in self._literals}
+        for lexicon, said in self._lookups:
+            found.update(lexicon.next_bytes(said))
+        return found
+
     def fresh(self) -> State:
         """Return a copy that remembers no walks, so that memory stays bounded."""
         return State(self._automaton, self._literals, self._lookups, ())

@@ -10,7 +10,7 @@ from scipy.special import expit, softmax
 from .meaning import Meaning
 from .search import Hypothesis
 
-WEIGHTS = (4.5, 0.55, 0.98, 0.34, 0.75)
+WEIGHTS = (5.88, 0.38, 1.09, 1.48, 0.44)
 """For each of a finalist's signs. The benchmark's names_tuning module fits them."""
 
 _MISFIT_NATS = 6.0
@@ -28,6 +28,16 @@ class Finalist:
     def score(self) -> float:
         """Return its merit in nats."""
         return self.sentence.score + log_prior(self.meanings)
+
+    @property
+    def fit(self) -> float:
+        """Return the decoder's own log chance for these words."""
+        return sum(step.log_chance for step in self.sentence.steps)
+
+    @property
+    def keys(self) -> set[Hashable]:
+        """Return what it has in common with other wordings of its meaning."""
+        return {each.key for each in self.meanings}
 
     @property
     def ceiling(self) -> float:
@@ -49,7 +59,7 @@ class Finalist:
             1,
             # One word that does not fit is enough: it may be another device.
             min(step.log_chance for step in words),
-            sum(step.log_chance for step in steps) / math.sqrt(letters),
+            self.fit / math.sqrt(letters),
             # More speech after the sentence may change its sense.
             sum(step.log_chance for step in ending),
             # Any noise is close to some very short sentence.
@@ -67,19 +77,26 @@ def weigh(
 ) -> list[tuple[Meaning, float]]:
     """Pool wordings by meaning, each with its confidence, best first.
 
-    The best sentence decides the chance that any of them was said. They then divide
+    The best meaning decides the chance that any of them was said. They then divide
     that chance by merit, so the order holds however doubtful they all are.
     """
     if not finalists:
         return []
     finalists = sorted(finalists, key=lambda each: -each.score)
     best = finalists[0]
-    belief = float(expit(np.dot(weights, best.signs)) * best.ceiling)
+    # Merit favours many letters, but "20%" may fit far better than "twenty percent".
+    belief = max(
+        float(expit(np.dot(weights, each.signs)) * each.ceiling)
+        for each in finalists
+        if each is best or (each.keys == best.keys and None not in best.keys)
+    )
     chances = belief * softmax(
         [each.sentence.score + each.meanings[0].log_prior for each in finalists]
     )
     pooled: dict[Hashable, tuple[Meaning, float]] = {}
-    for finalist, chance in zip(finalists, chances.tolist(), strict=True):
+    # A meaning takes the wording that fits best, whatever its length.
+    shared_out = zip(finalists, chances.tolist(), strict=True)
+    for finalist, chance in sorted(shared_out, key=lambda pair: -pair[0].fit):
         for meaning in finalist.meanings:
             key = meaning.key or meaning.frame
             first, confidence = pooled.get(key, (meaning, 0))

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
-from scipy.special import softmax
 
 from ..audio import Floats
 from ..layers import HEAD_WIDTH, HEADS, WIDTH, gelu, standardise
@@ -15,6 +14,7 @@ from .vocabulary import END
 _LAYERS = 6
 _FEW_ROWS = 4
 _BLOCK_BYTES = 2**19
+_ROWS_COPIED = 2048
 _UNSEEN = -1e4
 
 type _Read = Callable[[str], Floats]
@@ -88,13 +88,22 @@ class Decoder:
                 return lambda name: np.asarray(tensors.get_tensor(prefix + name))
 
             read = reader("model.decoder.")
-            self.embeddings = read("embed_tokens.weight")
+            stored = tensors.get_slice("model.decoder.embed_tokens.weight")
+            self.embeddings = np.empty(stored.get_shape(), np.float32)
+            # In pieces, because the event loop stands still while one is copied.
+            for start in range(0, len(self.embeddings), _ROWS_COPIED):
+                end = min(start + _ROWS_COPIED, len(self.embeddings))
+                self.embeddings[start:end] = stored[start:end]
             self.positions = read("embed_positions.weight")
             self.gain, self.shift = read("layer_norm.weight"), read("layer_norm.bias")
             self.layers = [
                 _Layer(reader(f"model.decoder.layers.{index}."))
                 for index in range(_LAYERS)
             ]
+
+    def memory_of(self, frames: Floats) -> list[Floats]:
+        """Return each layer's keys and values for some of the encoder's frames."""
+        return [_heads(layer.audio_key_value(frames)) for layer in self.layers]
 
 
 class Decoding:
@@ -105,13 +114,10 @@ class Decoding:
     """
 
     def __init__(
-        self, decoder: Decoder, frames: Floats, frame_bias: Floats, capacity: int
+        self, decoder: Decoder, memory: list[Floats], frame_bias: Floats, capacity: int
     ) -> None:
         self._decoder = decoder
-        self._audio = [
-            np.ascontiguousarray(_heads(layer.audio_key_value(frames)))
-            for layer in decoder.layers
-        ]
+        self._audio = memory
         self._frame_bias = frame_bias
         self._cache = np.empty((_LAYERS, 2, HEADS, capacity, HEAD_WIDTH), np.float32)
         self._sees = np.zeros((capacity, capacity), bool)
@@ -153,5 +159,9 @@ def _heads(rows: Floats) -> Floats:
 
 def _attend(queries: Floats, keys_values: Floats, bias: Floats) -> Floats:
     keys, values = keys_values
-    weights = softmax(queries @ keys.swapaxes(-1, -2) + bias, axis=-1)
-    return np.asarray((weights @ values).swapaxes(0, 1).reshape(-1, WIDTH), np.float32)
+    weights = queries @ keys.swapaxes(-1, -2) + bias
+    weights -= weights.max(axis=-1, keepdims=True)
+    # Lower weights would be subnormal floats, which are very slow to multiply.
+    np.exp(np.maximum(weights, -60, out=weights), out=weights)
+    mixed = weights @ values / weights.sum(axis=-1, keepdims=True)
+    return np.asarray(mixed.swapaxes(0, 1).reshape(-1, WIDTH), np.float32)

@@ -57,6 +57,14 @@ class Lexicon:
         index = bisect_left(self._sorted, prefix + b"\0")
         return index < len(self._sorted) and self._sorted[index].startswith(prefix)
 
+    def next_bytes(self, prefix: bytes) -> Iterator[int]:
+        """Yield each byte that follows a prefix in some spelling."""
+        index = bisect_left(self._sorted, prefix + b"\0")
+        while index < len(self._sorted) and self._sorted[index].startswith(prefix):
+            yield (byte := self._sorted[index][len(prefix)])
+            # UTF-8 never holds the byte 255.
+            index = bisect_left(self._sorted, prefix + bytes([byte + 1]), index)
+
 
 def numbers(span: RangeSlotList, language: Language) -> Lexicon:
     """List a range in digits and in words."""

@@ -37,12 +37,13 @@ class NamesModel:
     def __init__(self, folder: Path) -> None:
         self.decoder = Decoder(folder / "model.safetensors")
         self.vocabulary = Vocabulary(folder / "tokenizer.json")
-        self._silence = np.load(SILENCE_FILE).astype(np.float32)
+        self._silence = self.decoder.memory_of(np.load(SILENCE_FILE).astype(np.float32))
 
     def start(self, frames: Floats) -> Decoding:
         """Begin to decode an encoder's output."""
-        memory = np.vstack([frames, self._silence])
-        bias = np.zeros(len(memory), np.float32)
+        parts = zip(self.decoder.memory_of(frames), self._silence, strict=True)
+        memory = [np.ascontiguousarray(np.concatenate(both, axis=2)) for both in parts]
+        bias = np.zeros(memory[0].shape[2], np.float32)
         bias[len(frames) :] = _SILENCE_NATS
         return Decoding(self.decoder, memory, bias, CAPACITY)
 

@@ -10,10 +10,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..audio import Floats
 from .automaton import State
 from .decoder import Decoding
+from .spelling import NUMBER_MARK
 from .vocabulary import END, Vocabulary
 
 BATCH = 12
@@ -33,7 +35,12 @@ _BACKTRACKING_PASSES = 5
 """After these, only the latest batch goes on, so that the search comes to an end."""
 _MOST_NUMBERS = 4
 _MOST_PUNCTUATION = 4
-_SORTED_AT_ONCE = (64, 2048)
+_HOPELESS_NATS = 9.0
+"""With a token this far behind the decoder's free choice, nothing will be believed."""
+_HOPELESS_BATCH = 2
+"""Enough to finish with a guess."""
+_TRIED_BLINDLY = 32
+"""After so many of a fork's best ways, those that cannot be legal are sifted out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +80,11 @@ class Hypothesis:
         return bool(self.steps) and not self.steps[-1].letters
 
     @property
+    def is_hopeless(self) -> bool:
+        """Tell whether the speech is clearly something else."""
+        return any(step.regret > _HOPELESS_NATS for step in self.steps)
+
+    @property
     def may_pause(self) -> bool:
         """Limit punctuation, with which the decoder would spell out a-n-y word."""
         marks = sum(not step.letters for step in self.steps)
@@ -108,6 +120,9 @@ def search(
         batch = frontier.take(floor=best - _STOP_NATS)
         if not batch:
             break
+        if ended and all(each.is_hopeless for each in batch):
+            del batch[_HOPELESS_BATCH:]
+            frontier.clear()
         places = decoding.feed(
             [each.token for each in batch], [each.parent for each in batch]
         )
@@ -129,7 +144,7 @@ class _Fork:
         self._end = float(np.log(weights[END] / weights.sum()))
         self._free_choice = max(float(self._log_chances.max()), self._end)
         self.ways = self._ranked()
-        """The scores of all groups, legal or not, best first."""
+        """The scores of the groups that may be legal, best first."""
 
     def ending(self) -> Hypothesis | None:
         """Return the hypothesis as a whole sentence, if it may stop here."""
@@ -165,13 +180,26 @@ class _Fork:
         in_time = np.minimum(letters, self._stem.room)
         scores = self._log_chances + _LETTER_BONUS * (2 * in_time - letters)
         scores += self._stem.score
-        left = np.arange(len(scores))
-        for size in (*_SORTED_AT_ONCE, 0):
-            if size:
-                left = left[np.argpartition(-scores[left], size)]
-            head, left = np.split(left, [size or len(left)])
-            head = head[np.argsort(-scores[head])]
-            yield from zip(scores[head].tolist(), head.tolist(), strict=True)
+
+        def in_order(groups: NDArray[np.intp]) -> Iterator[tuple[float, int]]:
+            groups = groups[np.argsort(-scores[groups])]
+            return zip(scores[groups].tolist(), groups.tolist(), strict=True)
+
+        best = np.argpartition(scores, -_TRIED_BLINDLY)[-_TRIED_BLINDLY:]
+        yield from in_order(best)
+        possible = self._vocabulary.starting_with(self._openings())
+        yield from in_order(np.setdiff1d(possible, best, assume_unique=True))
+
+    def _openings(self) -> Iterator[bytes]:
+        """Yield the next byte, and the next two, of each legal way on."""
+        state = self._stem.state
+        firsts = state.next_bytes()
+        if self._stem.in_number:
+            firsts.update(NUMBER_MARK)
+        for first in firsts:
+            yield bytes([first])
+            if following := state.after(bytes([first])):
+                yield from (bytes([first, second]) for second in following.next_bytes())
 
 
 class _Frontier:

@@ -1,6 +1,8 @@
 """Whisper's tokens, grouped by their folded spelling."""
 
 import json
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,6 +52,11 @@ class Vocabulary:
         self.letters = np.array(
             [_letters(each.spelling) for each in self.groups], np.float32
         )
+        self._starting: defaultdict[bytes, list[int]] = defaultdict(list)
+        for index, group in enumerate(self.groups):
+            # What a digit adds depends on the token before, so they are kept together.
+            opening = NUMBER_MARK if group.starts_with_digit else group.spelling[:2]
+            self._starting[opening].append(index)
         self._by_group = np.argsort(self.group_of, kind="stable")
         self._bounds = np.cumsum([0, *np.bincount(self.group_of)])
 
@@ -57,6 +64,14 @@ class Vocabulary:
         """Return the tokens that ask for a plain transcript in a language."""
         names = "startoftranscript", language, "transcribe", "notimestamps"
         return [self._special[f"<|{name}|>"] for name in names]
+
+    def starting_with(self, openings: Iterable[bytes]) -> list[int]:
+        """Return the groups whose first two bytes, or only byte, are among some."""
+        return [
+            index
+            for opening in (b"", *openings)
+            for index in self._starting.get(opening, ())
+        ]
 
     def likeliest(self, group: int, logits: Floats) -> int:
         """Return the token of a group that the decoder would write."""

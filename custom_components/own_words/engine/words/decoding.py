@@ -32,9 +32,6 @@ class Sentence:
     margin: float
     """Over the best other reading; negative if that one is better."""
     weakest_match: float
-    mean_match: float
-    weakest_lead: float
-    """Over the other values of the slot, on the same stretch, per row."""
     weakest_support: int
     worst_filler: float
     extra_rows: int
@@ -148,14 +145,11 @@ class _Search:
     def examine(self, frame: Frame, choice: tuple[int, ...], margin: float) -> Sentence:
         """Measure one sentence's parts."""
         spans = self._spans(choice)
-        matches, leads = [], []
-        for slot, way, (start, stop) in zip(self._slots, choice, spans, strict=True):
-            per_row = np.maximum(
-                slot.scores[:, start, stop] / (stop - start), _FILLER_FLOOR / 2
-            )
-            rivals = per_row[np.array(slot.values) != slot.values[way]]
-            matches.append(per_row[way])
-            leads.append(per_row[way] - rivals.max(initial=_FILLER_FLOOR / 2))
+        placed = list(zip(self._slots, choice, spans, strict=True))
+        matches = [
+            max(slot.scores[way, start, stop] / (stop - start), _FILLER_FLOOR / 2)
+            for slot, way, (start, stop) in placed
+        ]
         edges = [0, *(edge for span in spans for edge in span), self._length]
         strange, extra = np.zeros(self._length, np.float32), 0
         for place, (start, stop) in enumerate(
@@ -167,11 +161,7 @@ class _Search:
             frame,
             margin,
             weakest_match=float(min(matches)),
-            mean_match=float(np.mean(matches)),
-            weakest_lead=float(min(leads)),
-            weakest_support=min(
-                s.ways[w].support for s, w in zip(self._slots, choice, strict=True)
-            ),
+            weakest_support=min(slot.ways[way].support for slot, way, _ in placed),
             worst_filler=float(
                 uniform_filter1d(strange, _WORD_ROWS, mode="constant").max()
             ),

@@ -51,19 +51,8 @@ def untaught_combinations(
     recogniser: Recogniser, wanted: Iterable[Frame]
 ) -> list[Frame]:
     """Return the wanted commands that no lesson holds but the found words can say."""
-    words, taught = found_words(recogniser), _taught(recogniser)
-    patterns = lexicon.patterns if (lexicon := recogniser.knowledge.lexicon) else []
-    return [
-        frame
-        for frame in wanted
-        if frame not in taught
-        and any(
-            frame.keys() == {*pattern.order, *pattern.unsaid}
-            and pattern.unsaid.items() <= frame.items()
-            and all((slot, frame[slot]) in words for slot in pattern.order)
-            for pattern in patterns
-        )
-    ]
+    lexicon, taught = recogniser.knowledge.lexicon, _taught(recogniser)
+    return [f for f in wanted if lexicon and f not in taught and lexicon.can_say(f)]
 
 
 def best_next_lesson(

@@ -56,6 +56,17 @@ class Lexicon:
     """Between two segments of one word, where any word was said twice."""
     longest_rows: int
 
+    def can_say(self, frame: Frame) -> bool:
+        """Tell whether some pattern has a word for each of a frame's values."""
+        return any(
+            frame.keys() == {*pattern.order, *pattern.unsaid}
+            and pattern.unsaid.items() <= frame.items()
+            and all(
+                (self.vocabularies[s], frame[s]) in self.ways for s in pattern.order
+            )
+            for pattern in self.patterns
+        )
+
     def values(self, slot: str) -> list[str]:
         """Return the values that have a word in this slot."""
         return [value for name, value in self.ways if name == self.vocabularies[slot]]

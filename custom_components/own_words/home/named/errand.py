@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from hassil.intents import SlotList, TextSlotList
@@ -21,7 +20,7 @@ from ...engine.names.house import House, Place
 from ..actor import ActionError
 from ..frames import NAME, TARGET, TEXT
 from ..targets import place_name, states_of
-from .survey import describe_house
+from .survey import async_describe_house
 from .triggers import worked_by_triggers
 
 _DELAYED_COMMAND = "conversation_command"
@@ -73,12 +72,11 @@ async def async_resolve(
     loaded = await agent.async_get_or_load_intents(language)
     if loaded is None:
         raise ActionError("unsupported")
-    house = describe_house(hass, language)
+    house = await async_describe_house(hass, language)
     names = _pinned_name(hass, frame) if TARGET in frame else _names(house)
     area = place_name(hass, "area", area_id) if area_id else None
     result = await hass.async_add_executor_job(
-        partial(
-            recognize_best,
+        lambda: recognize_best(
             frame[TEXT],
             loaded.intents,
             slot_lists=_lists(house, names),

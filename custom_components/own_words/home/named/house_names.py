@@ -17,7 +17,7 @@ from ...engine.names.meaning import SWITCHING, Actions
 from ...engine.names.reader import NameReader, NamesModel
 from ...engine.situation import Reading
 from ..targets import HERE, joined, place_name
-from .survey import describe_house, watch_house
+from .survey import async_describe_house, watch_house
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -85,8 +85,8 @@ class HouseNames:
             if not (self._is_stale and self._unsubscribers):
                 return
             self._is_stale = False
-            house = describe_house(self._hass, self._language)
-            if house == self._house:
+            house = await async_describe_house(self._hass, self._language)
+            if house == self._house or not self._unsubscribers:
                 return
             reader = None
             try:

@@ -1,5 +1,7 @@
 """Describes the house for the engine, and says when the description is out of date."""
 
+import asyncio
+import itertools
 from collections.abc import Callable
 from typing import Any
 
@@ -31,19 +33,19 @@ _REGISTRY_EVENTS: tuple[EventType[Any], ...] = (
     er.EVENT_ENTITY_REGISTRY_UPDATED,
     fr.EVENT_FLOOR_REGISTRY_UPDATED,
 )
+_BATCH = 200
 _DESCRIBED_ATTRIBUTES = ("friendly_name", "device_class")
 
 
-@callback
-def describe_house(hass: HomeAssistant, language: str) -> House:
+async def async_describe_house(hass: HomeAssistant, language: str) -> House:
     """Return the exposed entities, the places and the trigger sentences."""
+    entities: list[Entity] = []
+    for batch in itertools.batched(hass.states.async_all(), _BATCH, strict=False):
+        entities += (_describe(hass, s) for s in batch if is_exposed(hass, s.entity_id))
+        await asyncio.sleep(0)
     return House(
         language,
-        entities=tuple(
-            _describe(hass, state)
-            for state in hass.states.async_all()
-            if is_exposed(hass, state.entity_id)
-        ),
+        entities=tuple(entities),
         areas=tuple(map(_place, ar.async_get(hass).async_list_areas())),
         floors=tuple(map(_place, fr.async_get(hass).async_list_floors())),
         sentences=tuple(get_agent_manager(hass).trigger_sentences),

@@ -1,0 +1,31 @@
+// The page's text. A phrase that a language lacks falls back to English.
+
+let phrases = {};
+export let language = "en";
+
+export async function loadStrings(wanted, available) {
+  language = [wanted, wanted.split("-")[0]].find((one) => available.includes(one)) ?? "en";
+  const files = [...new Set(["en", language])].map(async (name) => {
+    const response = await fetch(new URL(`strings/${name}.json`, import.meta.url));
+    return response.json();
+  });
+  phrases = Object.assign({}, ...(await Promise.all(files)));
+}
+
+export const has = (key) => key in phrases;
+
+export function t(key, values = {}) {
+  const plural = "count" in values && `${key}.${new Intl.PluralRules(language).select(values.count)}`;
+  const phrase = phrases[plural] ?? phrases[`${key}.other`] ?? phrases[key];
+  return phrase.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+export const capital = (text) => text.charAt(0).toLocaleUpperCase() + text.slice(1);
+
+export const when = (seconds) =>
+  new Date(seconds * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function explain(error) {
+  const key = `error.${error.code}`;
+  return t(has(key) ? key : "error.unknown", { detail: error.message ?? "" });
+}

@@ -79,7 +79,7 @@ class OwnWordsOptionsFlow(OptionsFlowWithReload):
         assistants: list[selector.SelectOptionDict] = [
             {"value": NO_FALLBACK, "label": NO_FALLBACK},
             *(
-                {"value": pipeline.id, "label": pipeline.name}
+                selector.SelectOptionDict(value=pipeline.id, label=pipeline.name)
                 for pipeline in async_get_pipelines(self.hass)
                 if can_stand_in(self.hass, pipeline)
             ),
@@ -98,7 +98,7 @@ class OwnWordsOptionsFlow(OptionsFlowWithReload):
             {"value": user.id, "label": user.name or user.id}
             for user in await self.hass.auth.async_get_users()
         ]
-        fields = {
+        fields: dict[probatio.Marker, Any] = {
             **_seconds("teach_seconds", "correct_seconds"),
             **{
                 probatio.Optional(name): selector.SelectSelector(

@@ -67,7 +67,7 @@ def slurred(
     phase = rng.normal(0, breath, spectrum.shape)
     spectrum *= np.exp((blurred - envelope) / 2 + 1j * phase)
     changed = istft(spectrum, nperseg=400, noverlap=300)[1][: len(wave)]
-    return at_level(changed, float(wave.std()))
+    return at_level(changed.astype(np.float32), float(wave.std()))
 
 
 def faded(wave: Floats) -> Floats:

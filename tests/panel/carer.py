@@ -13,7 +13,8 @@ PHONE, DESKTOP = {"width": 320, "height": 700}, {"width": 1280, "height": 800}
 
 _MOST_TABS = 80
 _IS_FOCUSED = "node => node.getRootNode().activeElement === node"
-_MISFITS = """panel => [...panel.shadowRoot.querySelectorAll("a, button, input, select")]
+_MISFITS = """({ shadowRoot }) =>
+    [...shadowRoot.querySelectorAll("a, button, input, select")]
     .filter((node) => {
         const { width, height, right } = node.getBoundingClientRect();
         return !node.hidden && (width < 48 || height < 48 || right > innerWidth);

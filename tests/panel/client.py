@@ -17,14 +17,16 @@ def as_file(samples, kind="WAV", rate=16_000):
 
 
 class PanelClient:
-    def __init__(self, person, socket, http):
+    def __init__(self, person, open_socket, http):
         self.person = person
-        self.socket = socket
+        self.open_socket = open_socket
         self.http = http
 
     async def ask(self, name, **fields):
         if name != "profiles":
             fields["entry_id"] = self.person.entry.entry_id
+        # A jump of the test's clock would time an older socket out.
+        self.socket = await self.open_socket()
         await self.socket.send_json_auto_id({"type": f"own_words/{name}", **fields})
         while (answer := await self.socket.receive_json())["type"] != "result":
             pass

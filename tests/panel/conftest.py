@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from scripts.devtools.demo.browser import open_panel
@@ -36,8 +38,8 @@ async def carer(socket_enabled, tmp_path, model_folder):
 @pytest.fixture
 async def client_for(person, hass_ws_client, hass_client):
     async def connect(token):
-        socket = await hass_ws_client(person.hass, token)
-        return PanelClient(person, socket, await hass_client(token))
+        open_socket = partial(hass_ws_client, person.hass, token)
+        return PanelClient(person, open_socket, await hass_client(token))
 
     return connect
 

@@ -26,7 +26,7 @@ def test_everything_that_the_page_can_be_asked_to_say_has_a_phrase():
     refusals = r'(?:RefusalError|ArchiveError|_naming)\("(\w+)"'
     wanted = found(r'\bt\("([\w.]+)"', "panel/page/*.js")
     wanted |= {f"error.{key}" for key in found(refusals, "**/*.py")}
-    kinds = {"reason": Reason, "source": Source, "trust": Trust, "wake": Concern}
+    kinds = {"reason": Reason, "guess": Source, "trust": Trust, "wake": Concern}
     for prefix, keys in (*kinds.items(), ("scene", MEANINGS)):
         wanted |= {f"{prefix}.{key}" for key in keys}
 

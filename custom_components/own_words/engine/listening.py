@@ -137,7 +137,7 @@ class Listening:
         """Return the time since the end of the command's last row."""
         projected = analysis.projected
         heard = len(self._stream.speech) * STEP - projected.span.start
-        return heard / SAMPLE_RATE - float(projected.sound.times[-1])
+        return float(heard / SAMPLE_RATE - projected.sound.times[-1])
 
     def _is_complete(self) -> bool:
         """Tell whether this is a well-known command that nothing could continue."""

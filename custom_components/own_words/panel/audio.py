@@ -27,8 +27,7 @@ def decode(data: bytes) -> bytes:
         with av.open(
             io.BytesIO(data),
             "r",
-            options={"format_whitelist": _FORMATS},
-            metadata_errors="ignore",
+            options={"format_whitelist": _FORMATS}
         ) as file:
             for frame in file.decode(audio=0):
                 audio += _resampled(resampler, frame)

@@ -53,7 +53,8 @@ def live(
     recogniser: Recogniser, uses: Lessons, person: _Person, speaker: str
 ) -> list[Outcome]:
     """Keep uses by the product's own rule. A wrong action is kept like a right one."""
-    rule, lessons, outcomes = RefreshRule(), defaultdict(list), []
+    rule, outcomes = RefreshRule(), []
+    lessons: dict[Frame, list[Lesson]] = defaultdict(list)
     for one in recogniser.examples.values():
         lessons[one.frame] += [
             Lesson(one.id, one.frame, one.trust, Origin.REQUEST, 0, "")

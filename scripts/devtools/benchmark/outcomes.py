@@ -40,7 +40,7 @@ def tried(recogniser: Recogniser, speaker: str, wave: Floats, meant: Frame) -> O
 
 def gathered[K, T](results: Iterable[dict[K, list[T]]]) -> dict[K, list[T]]:
     """Join the lists that several jobs made under the same keys."""
-    joined = defaultdict(list)
+    joined: dict[K, list[T]] = defaultdict(list)
     for result in results:
         for key, found in result.items():
             joined[key] += found

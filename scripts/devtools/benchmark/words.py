@@ -78,7 +78,8 @@ def _found_words(profile: Recogniser, lessons: list[GridSentence]) -> list[Outco
 
 
 def _grid(bench: Bench, sentences: list[GridSentence], seed: int) -> _Results:
-    rng, results = np.random.default_rng(seed), {}
+    rng = np.random.default_rng(seed)
+    results: _Results = {}
     shuffled = [
         (sentences[k].wave, sentences[k].frame) for k in rng.permutation(len(sentences))
     ]

@@ -48,7 +48,7 @@ def _spoken(
     take: Take, index: int, rng: np.random.Generator, *, impaired: bool
 ) -> list[Scene]:
     wave = simulation.at_level(take.wave, 0.05)
-    wave = resample_poly(wave, 40 + rng.integers(-2, 3), 40).astype(np.float32)
+    wave = resample_poly(wave, 40 + int(rng.integers(-2, 3)), 40).astype(np.float32)
     if impaired and rng.random() < 0.6:  # noqa: PLR2004
         blur = (int(rng.integers(1, 14)), int(rng.integers(2, 16)))
         wave = simulation.slurred(wave, blur, rng.uniform(0, 1.2), rng)

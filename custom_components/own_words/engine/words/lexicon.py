@@ -122,7 +122,7 @@ def _patterns(lessons: Sequence[Lesson], findings: Findings) -> list[Pattern]:
         )
         members[tuple(spans), unsaid].append(index)
     sizes = Counter(frozenset(lessons[index].frame) for index in findings.spans)
-    patterns = []
+    patterns: list[Pattern] = []
     for (order, unsaid), indices in sorted(
         members.items(), key=lambda item: -len(item[1])
     ):

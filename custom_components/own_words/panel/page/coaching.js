@@ -43,7 +43,7 @@ export class Coaching {
       before,
       renderPrompt(this.#prompt),
       isIdle && this.#take && this.#renderTake(this.#take),
-      this.#recorder.render(t(this.#take ? "record.again" : "record")),
+      this.#take ? this.#recorder.render(t("record.again"), button) : this.#recorder.render(),
       isIdle && h("div", { key: "after", class: "footer" }, after),
     );
   }

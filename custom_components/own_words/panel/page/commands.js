@@ -47,7 +47,7 @@ export class Commands {
   }
 
   #renderRooms(commands) {
-    const roomOf = (one) => one.room ?? t(one.device ? "no_room" : "commands.other");
+    const roomOf = (one) => one.room ?? t(one.device ? "no_room" : "commands.no_device");
     const place = (one) => `${one.room ? 0 : 1} ${roomOf(one)} ${one.device ?? ""} ${one.label}`;
     const found = commands
       .filter((one) => matches(this.#query, one.label, roomOf(one)))

@@ -29,7 +29,13 @@ export class Data {
       this.#session.focus("erase");
     };
     return [
-      card("export", t("export"), h("p", null, t("export.hint", { count })), row(mainButton(t("export.start"), run(() => this.#export())))),
+      card(
+        "export",
+        t("export"),
+        count
+          ? [h("p", null, t("export.hint", { count })), row(mainButton(t("export.start"), run(() => this.#export())))]
+          : hint(t("export.empty")),
+      ),
       card("import", t("import"), h("p", null, t("import.hint")), row(fileButton(t("import.start"), ".zip", run((file) => this.#upload(file))))),
       card(
         "erase",

@@ -42,7 +42,8 @@ export class Heard {
   #renderEntry(entry) {
     const { id, outcomes, recordings } = entry;
     const run = (work) => () => this.#session.run(work);
-    const best = outcomes.acted ?? guessesOf(entry)[0];
+    // A guess that it refused is not offered as "right": one slip would teach it.
+    const best = outcomes.acted ?? (entry.verdict !== "reject" && guessesOf(entry)[0]);
     const isSettled = outcomes.learned || outcomes.corrected;
     const carryOut = !outcomes.acted && isFresh(entry);
     return h(

@@ -42,7 +42,7 @@ export class Recorder {
     this.#live = null;
   }
 
-  render(label = t("record")) {
+  render(label = t("record"), start = mainButton) {
     if (this.#live) return this.#renderLive(this.#live);
     const sources = this.#sources();
     if (!sources.length) return warning(t("record.no_satellite"));
@@ -59,7 +59,7 @@ export class Recorder {
       !canRecord() && !this.#isWakeCheck && !this.#error && hint(t("error.microphone_insecure")),
       (sources.length > 1 || this.#isWakeCheck) && select(t("record.source"), this.#source, sources, choose),
       row(
-        mainButton(label, () => this.#session.run(() => this.#start()), { id: "record" }),
+        start(label, () => this.#session.run(() => this.#start()), { id: "record" }),
         !this.#isWakeCheck && fileButton(t("record.upload"), FILES, upload),
       ),
     );

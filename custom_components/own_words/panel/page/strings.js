@@ -15,8 +15,8 @@ export async function loadStrings(wanted, available) {
 export const has = (key) => key in phrases;
 
 export function t(key, values = {}) {
-  const plural = "count" in values && `${key}.${new Intl.PluralRules(language).select(values.count)}`;
-  const phrase = phrases[plural] ?? phrases[`${key}.other`] ?? phrases[key];
+  const forms = "count" in values ? [new Intl.PluralRules(language).select(values.count), "other"] : [];
+  const phrase = phrases[forms.map((form) => `${key}.${form}`).find(has) ?? key];
   return phrase.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 

@@ -30,7 +30,10 @@ export class Teach {
 
   render() {
     if (this.#guide) return this.#guide.render();
-    if (this.#coaching) return this.#coaching.render(null, row(button(t("teach.done"), () => this.#back("pick"))));
+    if (this.#coaching) {
+      const [leave, label] = this.#coaching.hasTake ? [mainButton, "teach.done"] : [button, "cancel"];
+      return this.#coaching.render(null, row(leave(t(label), () => this.#back("pick"))));
+    }
     const run = (work) => () => this.#session.run(work);
     const start = t(this.#session.recall("has_begun") ? "guide.resume" : "guide.start");
     return [

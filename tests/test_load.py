@@ -81,6 +81,7 @@ async def test_four_satellites_and_five_people_never_cross(house, model_folder, 
 
 
 @patch("custom_components.own_words.home.causes._REMEMBERED_CONTEXTS", 2)
+@patch("custom_components.own_words.teaching.journal.MOST_ENTRIES", 2)
 async def test_commands_and_reloads_leave_nothing_behind(door, house, hass):
     await teach(door, "let_me_see", "toggle", LAMP)
     door.profile.set_learning(False)

@@ -19,7 +19,7 @@ async def test_a_gone_device_keeps_its_lessons_until_the_repair_is_confirmed(
     person, house, hass
 ):
     assert await async_setup_component(hass, "repairs", {})
-    await person.teach(clip("lamp_on", 1), LAMP)
+    await person.teach(clip("let_me_see", 1), LAMP)
     assert not raised(hass)
 
     er.async_get(hass).async_remove(LAMP)
@@ -51,7 +51,7 @@ async def test_the_voice_support_preview_is_a_repair_while_it_is_on(person, hass
 
 
 async def test_removing_a_person_clears_their_repairs(person, house, hass):
-    await person.teach(clip("lamp_on", 1), LAMP)
+    await person.teach(clip("let_me_see", 1), LAMP)
     er.async_get(hass).async_remove(LAMP)
     await house.wait(60)
     assert raised(hass)

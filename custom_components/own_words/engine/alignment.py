@@ -112,7 +112,9 @@ def align(rows: Floats, weights: Floats, examples: Sequence[Floats]) -> Alignmen
         covered, on_path.sum(axis=2) / np.maximum(visits, 1), weights[:, None]
     )
     by_column = on_path.sum(axis=0) / np.maximum(path.sum(axis=0, dtype=np.float32), 1)
-    ours = weights @ np.where(covered, by_row, 1) / weights.sum()
+    # Where every row may be skipped, those on the path count equally.
+    counts = weights[:, None] + np.float32(1e-6) * covered
+    ours = np.average(np.where(covered, by_row, 1), axis=0, weights=counts)
     return Alignments(
         mean=(ours + by_column.sum(axis=1) / lengths) / 2,
         worst=np.maximum(worst_stretch(by_row), worst_stretch(by_column.T)),

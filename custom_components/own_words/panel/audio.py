@@ -25,9 +25,7 @@ def decode(data: bytes) -> bytes:
     resampler = av.AudioResampler("s16", "mono", SAMPLE_RATE)
     try:
         with av.open(
-            io.BytesIO(data),
-            "r",
-            options={"format_whitelist": _FORMATS}
+            io.BytesIO(data), "r", options={"format_whitelist": _FORMATS}
         ) as file:
             for frame in file.decode(audio=0):
                 audio += _resampled(resampler, frame)

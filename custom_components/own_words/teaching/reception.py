@@ -219,17 +219,14 @@ class Reception:
 
     def _use_of(self, satellite_id: str | None, time: float) -> ears.Use:
         """Return what speech is for. With no satellite known, it may be anybody's."""
-        request = self._request
-        is_requested = (
-            request is not None
-            and time <= request.closes
-            and (satellite_id is None or request.satellite_id in {None, satellite_id})
-        )
-        if satellite_id in self.borrowers or (
-            satellite_id is None and (self.borrowers or is_requested)
-        ):
+        if satellite_id in self.borrowers or (satellite_id is None and self.borrowers):
             return ears.Use.TRIAL
-        return ears.Use.LESSON if is_requested else ears.Use.COMMAND
+        request = self._request
+        if request is None or time > request.closes:
+            return ears.Use.COMMAND
+        if request.satellite_id in {None, satellite_id}:
+            return ears.Use.LESSON
+        return ears.Use.TRIAL if satellite_id is None else ears.Use.COMMAND
 
     def _station(self, caller: Caller) -> Station:
         key = _key_of(caller)

@@ -17,6 +17,7 @@ from .refresh import RefreshRule
 from .steps import Attempt, Learn
 
 _OCCASIONS_BEYOND_CHANCE = 3
+_CLAIM = 0.5
 _TOGGLING_ACTIONS = frozenset({ON, OFF, "open", "close"})
 
 
@@ -141,12 +142,14 @@ class Tutor:
             else:
                 occasions.add(lesson.occasion)
                 await library.async_update(replace(lesson, trust=Trust.TAUGHT))
+        rivals = [one for one in library.provisional if one.frame != frame]
+        # One that claimed these very words would raise the same question for ever.
+        claims = {g.frame for g in attempt.decision.guesses if g.confidence >= _CLAIM}
+        overruled = await self._async_alike(
+            attempt, [one for one in rivals if one.frame in claims]
+        )
         await library.async_remove(
-            [
-                rival
-                for rival in library.provisional
-                if rival.occasion in occasions and rival.frame != frame
-            ]
+            [*overruled, *(one for one in rivals if one.occasion in occasions)]
         )
         await self._async_trim(frame)
 

@@ -26,7 +26,7 @@ from .outcomes import (
 )
 from .plot import plot_curves
 from .report import Table, Target, at_least, at_most
-from .whisper import Transcriber
+from .whisper import Transcriber, converted_model
 
 _LEARNERS = ("Own Words", "MFCC + DTW", "HAC + NMF")
 _BEST_GUESS = {1: 98, 3: 99.4}
@@ -181,6 +181,7 @@ def _gate(results: _Results, arabic: Arabic) -> Table:
 def run(bench: Bench) -> list[Table]:
     """Measure best guesses and the gate."""
     arabic = Arabic(bench)
+    converted_model()
     results = gathered(
         on_all_cores(
             lambda one: (

@@ -11,8 +11,11 @@ from custom_components.own_words.engine.audio import Floats
 from scripts.devtools.model import cache_folder
 
 
-def _convert(folder: Path) -> None:
+def converted_model() -> Path:
     """Convert in a throwaway environment, so that nothing else needs Torch."""
+    folder = cache_folder() / "faster-whisper-base-int8"
+    if (folder / "tokenizer.json").exists():
+        return folder
     print("Converting the model for faster-whisper; this happens once", file=sys.stderr)
     run = ["uv", "tool", "run", "-q", "--no-cache", "--system-certs"]
     packages = ["--from", "ctranslate2", "--with", "transformers", "--with", "torch"]
@@ -20,17 +23,15 @@ def _convert(folder: Path) -> None:
     result = ["--quantization", "int8", "--copy_files", "tokenizer.json", "--force"]
     converter = ["ct2-transformers-converter", *source, *result, "--output_dir"]
     subprocess.run([*run, *packages, *converter, folder], check=True)
+    return folder
 
 
 class Transcriber:
     """Greedy decoding with the language given and no retries: its quickest setting."""
 
     def __init__(self) -> None:
-        folder = cache_folder() / "faster-whisper-base-int8"
-        if not (folder / "tokenizer.json").exists():
-            _convert(folder)
         self._model = WhisperModel(
-            str(folder), device="cpu", compute_type="int8", cpu_threads=1
+            str(converted_model()), device="cpu", compute_type="int8", cpu_threads=1
         )
 
     def __call__(self, wave: Floats, language: str) -> str:

@@ -156,14 +156,6 @@ async def test_one_profile_never_learns_from_what_another_did(person, model_fold
     assert not person.profile.library.lessons
 
 
-async def test_a_lesson_with_the_wrong_meaning_is_flagged(person):
-    await teach(person, "lamp", "on", LAMP, takes=(1, 2, 3))
-    await teach(person, "fan", "on", FAN, takes=(1, 2))
-    await teach(person, "lamp", "on", FAN, takes=(4,))
-    library = person.profile.library
-    assert await library.async_suspects() == {list(library.lessons)[-1]}
-
-
 async def test_a_chosen_meaning_is_checked(person):
     for meaning, message in (
         (("yes", LAMP), "takes no device"),

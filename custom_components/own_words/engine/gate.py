@@ -25,6 +25,7 @@ _FARTHEST_AGAINST = 0.65
 _OVERRULED_NATS = 8
 _UNEXPLAINED_ROWS = 5
 _AGREEMENT_GAIN = 6
+_OUTSPOKEN_NATS = 4
 
 
 @dataclass(slots=True)
@@ -53,12 +54,13 @@ def _objection(candidate: Candidate) -> Reason | None:
 def _taught_views(evidence: Evidence) -> list[_View]:
     views = []
     if candidates := evidence.phrases.candidates[: _GUESSES + 1]:
-        chances = [
-            chance(Source.PHRASE, phrase_measures(evidence, c)) for c in candidates[:2]
-        ]
+        measures = [phrase_measures(evidence, one) for one in candidates[:2]]
+        chances = [chance(Source.PHRASE, one) for one in measures]
+        # A lesson that differs in one word fits well, but the words tell them apart.
+        lead = chances[0] * exp(-_OUTSPOKEN_NATS * measures[0]["outspoken"])
         for place, candidate in enumerate(candidates):
             behind = max(0, evidence.phrases.lead(candidates[0], candidate))
-            weight = chances[0] * exp(-behind / _DISTANCE_PER_NAT)
+            weight = (chances[0] if place else lead) * exp(-behind / _DISTANCE_PER_NAT)
             confidence = (
                 chances[place] if place < len(chances) else min(weight, chances[-1])
             )

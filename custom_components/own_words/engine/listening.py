@@ -61,7 +61,6 @@ class Listening:
         self._stream = Endpointer(patience)
         self._pending: Samples = np.empty(0, np.int16)
         self._analysis: _Analysis | None = None
-        self._since_step = 0
         self._ended_early = False
         own_pause = recogniser.longest_pause_seconds() if patience.ends_early else None
         self._own_pause_steps = (

@@ -10,7 +10,7 @@ from .example import Example, Trust
 from .frame import Frame
 from .gate import decide
 from .model import SpeechModel
-from .phrases import ALIKE, Phrases, Query, match_phrases, matches
+from .phrases import ALIKE, Candidate, Phrases, Query, match_phrases, matches
 from .situation import Situation
 from .sound import Sound, unit
 from .study import Knowledge, study
@@ -22,6 +22,10 @@ _SUSPECT_LEAD = 0.12
 _CONTINUES = 0.5
 _NEXT_WORD_ROWS = 4
 _RECENT_LESSONS = 100
+
+
+def _claims_twice(candidate: Candidate) -> bool:
+    return candidate.distance < ALIKE + 0.1 and len(candidate.nearest(Trust.TAUGHT)) > 1
 
 
 class Recogniser:
@@ -146,13 +150,11 @@ class Recogniser:
         """Gather what the lessons say."""
         query = Query.of(sound)
         phrases = match_phrases(query, self._templates, without)
-        if len(phrases.candidates) > 1:
-            best, second = phrases.candidates[:2]
-            # It costs a second search, so only when two commands claim the sound.
-            if second.distance < ALIKE + 0.1 and self.is_suspect(
-                best.matches[0].template.example
-            ):
-                phrases = phrases.doubting_nearest()
+        # It costs a second search, so only when a rival's lessons claim the sound too.
+        if any(map(_claims_twice, phrases.candidates[1:])) and self.is_suspect(
+            phrases.candidates[0].matches[0].template.example
+        ):
+            phrases = phrases.doubting_nearest()
         sentences = []
         if lexicon := self.knowledge.lexicon:
             fluent = slice(sound.fluent_start, None)

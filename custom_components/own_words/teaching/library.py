@@ -14,7 +14,7 @@ from homeassistant.core import CALLBACK_TYPE, HomeAssistant
 from homeassistant.helpers.event import async_call_later
 
 from ..engine.audio import Samples
-from ..engine.example import Example, Trust
+from ..engine.example import Example
 from ..engine.model import SpeechModel
 from ..engine.recogniser import Recogniser
 from ..engine.sound import Sound
@@ -177,20 +177,6 @@ class Library(Catalogue):
         sounds = [self._sounds[lesson.id] for lesson in lessons]
         flags = await self.async_sound_alike(sound, sounds)
         return list(itertools.compress(lessons, flags))
-
-    async def async_suspects(self) -> set[str]:
-        """Return the ids of lessons that look wrong."""
-        suspects = set()
-        # One job each, so that a command never waits for all of them.
-        for lesson in list(self._lessons.values()):
-            recogniser, sound = self.recogniser, self._sounds.get(lesson.id)
-            if recogniser and sound and lesson.trust is not Trust.AGAINST:
-                example = Example(lesson.id, lesson.frame, sound, lesson.trust)
-                if await self._worker.run(
-                    Priority.UPKEEP, recogniser.is_suspect, example
-                ):
-                    suspects.add(lesson.id)
-        return suspects
 
     async def _async_finish[R](self, work: Coroutine[Any, Any, R]) -> R:
         """Go on if the caller hangs up, or the disk and the memory would differ."""

@@ -36,5 +36,5 @@ def test_a_house_with_no_habits_prefers_nothing_and_memory_is_bounded():
     for number in range(10_000):
         habits.observe(draw.choice(frames), at(0, 0, number * 7), "office")
     prior = habits.prior(at(0, 0, 70_000), "office")
-    assert max(abs(prior(frame)) for frame in frames) < 0.5
+    assert {prior(frame) for frame in frames} == {0}
     assert habits.counts[""].total() < 4000

@@ -17,6 +17,8 @@ RISKY_CONFIDENCE = 0.98
 _ASK_CONFIDENCE = 0.2
 _OPPOSITE_RATIO = 0.05
 _GUESSES = 4
+_WEIGHED = 9
+"""In noise, the command that habit expects may be well down the list."""
 
 _DISTANCE_PER_NAT = 0.025
 _LARGEST_PRIOR_NATS = 3
@@ -53,7 +55,7 @@ def _objection(candidate: Candidate) -> Reason | None:
 
 def _taught_views(evidence: Evidence) -> list[_View]:
     views = []
-    if candidates := evidence.phrases.candidates[: _GUESSES + 1]:
+    if candidates := evidence.phrases.candidates[:_WEIGHED]:
         measures = [phrase_measures(evidence, one) for one in candidates[:2]]
         chances = [chance(Source.PHRASE, one) for one in measures]
         # A lesson that differs in one word fits well, but the words tell them apart.

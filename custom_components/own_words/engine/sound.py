@@ -9,7 +9,7 @@ from safetensors.numpy import load, save
 
 from .audio import Floats
 
-SOUND_VERSION = "2"
+SOUND_VERSION = "3"
 """Changes whenever the same audio would give another Sound."""
 
 ROW_SECONDS = 0.04

@@ -16,7 +16,9 @@ _TAIL_SAMPLES = SAMPLE_RATE * 3 // 10
 _PEAK_DB = -20
 _FAINT_CHANCE = 0.08
 _ABOVE_FLOOR_DB = 10
+_LOUD_SHARE = 0.65
 _BELOW_PEAK_DB = 25
+_NEARBY_SECONDS = 2
 _LONGEST_GROWTH_SECONDS = 0.5
 _BURIED_DB = 16
 _BURIED_GROWTH_SECONDS = 0.3
@@ -40,23 +42,31 @@ class Speech:
 
 
 def audible_steps(stream: Endpointer) -> NDArray[np.bool_]:
-    """Mark speech, with the loud sounds that touch it, which Silero tends to cut."""
-    speech = np.array(stream.speech, bool)
+    """Mark speech, with the loud sounds beside it, which Silero tends to cut."""
+    speech, chances = np.array(stream.speech, bool), np.array(stream.chances)
     if not speech.any():
         # A faint best candidate is still worth a guess; the gate does the refusing.
-        chances = np.array(stream.chances)
         speech = chances >= max(_FAINT_CHANCE, chances.max(initial=0) / 2)
     if not speech.any():
         return speech
     levels = np.array(stream.levels)
     floor, peak = np.percentile(levels, 15), levels[speech].max()
+    above_floor = min(_ABOVE_FLOOR_DB, _LOUD_SHARE * (peak - floor))
+    loud = levels > max(floor + above_floor, peak - _BELOW_PEAK_DB)
+    # Silero can miss a whole word, and the rest may then mean the opposite.
+    doubted = loud & (chances >= _FAINT_CHANCE) & _grown(speech, _NEARBY_SECONDS)
+    audible = _grown(speech | doubted, _LONGEST_GROWTH_SECONDS, loud)
     if peak - floor < _BURIED_DB:
         # Noise hides a word's edges from both; the projection drops what is only noise.
-        reach = steps(_BURIED_GROWTH_SECONDS)
-        return np.asarray(binary_dilation(speech, iterations=reach), bool)
-    loud = levels > max(floor + _ABOVE_FLOOR_DB, peak - _BELOW_PEAK_DB)
-    reach = steps(_LONGEST_GROWTH_SECONDS)
-    return np.asarray(binary_dilation(speech, iterations=reach, mask=loud), bool)
+        audible |= _grown(speech, _BURIED_GROWTH_SECONDS)
+    return audible
+
+
+def _grown(
+    marks: NDArray[np.bool_], seconds: float, within: NDArray[np.bool_] | None = None
+) -> NDArray[np.bool_]:
+    grown = binary_dilation(marks, iterations=steps(seconds), mask=within)
+    return np.asarray(grown, bool)
 
 
 def find_speech(stream: Endpointer, since_step: int = 0) -> Speech | None:

@@ -12,7 +12,7 @@ from ..layers import HEAD_WIDTH, HEADS, WIDTH, gelu, standardise
 from .vocabulary import END
 
 _LAYERS = 6
-_FEW_ROWS = 4
+_FEW_ROWS = 8
 _BLOCK_BYTES = 2**19
 _ROWS_COPIED = 2048
 _UNSEEN = -1e4

@@ -33,6 +33,25 @@ find_python() {
     return 1
 }
 
+# need_programs NAME... installs those that are missing, where there is apt.
+need_programs() {
+    local missing=() as_root=() name
+    for name in "$@"; do
+        command -v "$name" >/dev/null || missing+=("$name")
+    done
+    [[ ${#missing[@]} -gt 0 ]] || return 0
+    [[ $EUID == 0 ]] || as_root=(sudo)
+    if command -v apt-get >/dev/null; then
+        echo "Installing ${missing[*]} with apt-get" >&2
+        "${as_root[@]}" apt-get update -qq >&2 &&
+            "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+                apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2 &&
+            return
+    fi
+    echo "Install ${missing[*]}, and run this again." >&2
+    return 1
+}
+
 # use_environment NAME PINS [EXTRAS...] puts that environment first on PATH.
 # PINS installs Home Assistant; EXTRAS then install under its own constraints.
 use_environment() {
@@ -42,6 +61,8 @@ use_environment() {
     wanted=$(cat "$pins" "$@" | cksum)
     if [[ ! -f $venv/installed || $(<"$venv/installed") != "$wanted" ]]; then
         echo "Installing the $name environment in $venv" >&2
+        # Two of Home Assistant's audio packages are compiled.
+        need_programs g++
         if [[ ! -x $venv/bin/uv ]]; then
             python=$(find_python)
             "$python" -m venv "$venv" >&2
@@ -66,9 +87,7 @@ use_measuring_environment() {
 }
 
 use_demo_environment() {
-    if ! command -v ffmpeg >/dev/null; then
-        echo "Home Assistant needs ffmpeg. Install it, and g++ too, and run this again." >&2
-        return 1
-    fi
+    # Home Assistant runs ffmpeg.
+    need_programs ffmpeg
     use_environment demo "$ROOT"/scripts/requirements/{frontend,demo,runtime}.txt
 }

@@ -28,5 +28,4 @@ jobs:
         with:
           path: ~/.cache/own_words/model
           key: model-${{ hashFiles('custom_components/own_words/model_files.py') }}
-      - run: sudo apt-get update -q && sudo apt-get install -q -y espeak-ng ffmpeg
       - run: ${{ matrix.command }}

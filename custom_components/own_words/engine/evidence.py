@@ -45,11 +45,14 @@ def _outspoken(evidence: Evidence, candidate: Candidate) -> float:
 def phrase_measures(evidence: Evidence, candidate: Candidate) -> dict[str, float]:
     """Describe how well a taught command fits."""
     phrases, distance = evidence.phrases, candidate.distance
-    rivals = [other for other in phrases.candidates if other is not candidate][:4]
+    rivals = [other for other in phrases.candidates if other is not candidate][:9]
     leads = [phrases.lead(candidate, rival) for rival in rivals[:3]]
-    cohort = sorted([rival.distance for rival in rivals] + [_STRANGER] * 4)[1:4]
+    distances = [rival.distance for rival in rivals]
+    cohort = sorted(distances[:4] + [_STRANGER] * 4)[1:4]
+    rows = phrases.query.rows
+    usual_rows = np.mean([len(match.template.rows) for match in candidate.backing])
     covered = candidate.matches[0].path.any(axis=1)
-    costs = (1 - np.vecdot(candidate.expected_rows, phrases.query.rows))[covered]
+    costs = (1 - np.vecdot(candidate.expected_rows, rows))[covered]
     worst = float(worst_stretch(costs))
     length = float(np.log(np.clip(len(costs), 6, 60) / 15))
     stands_out = worst - float(np.median(costs))
@@ -57,13 +60,19 @@ def phrase_measures(evidence: Evidence, candidate: Candidate) -> dict[str, float
         "distance": distance,
         "lead": min([_STRANGER - distance, *leads]),
         "cohort_lead": float(np.mean(cohort)) - distance,
+        "rivals": float(np.log1p(len(rivals))),
+        "far_rivals": float(np.median((distances[3:8] + [_STRANGER] * 5)[:5])),
         "worst": worst,
         "left_unsaid": candidate.matches[0].worst - worst,
         "hurry": max(np.log(len(candidate.matches[0].template.rows) / len(costs)), 0.2),
+        "drawl": max(np.log(len(costs) / usual_rows), 0.1),
+        "smoothness": float(np.vecdot(rows, np.roll(rows, 1, axis=0)).mean()),
+        "foreground": float(phrases.query.weights[covered].mean()),
         "stands_out": stands_out,
         "stands_out_by_length": stands_out * length,
         "length": length,
         "spread": (evidence.spread or _USUAL_SPREAD) - _USUAL_SPREAD,
+        "knows_spread": float(evidence.spread is not None),
         "lessons": float(np.log(np.clip(len(candidate.nearest(Trust.TAUGHT)), 1, 3))),
         "crowded": float(phrases.query.is_crowded),
         "outspoken": _outspoken(evidence, candidate),

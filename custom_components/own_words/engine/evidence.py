@@ -12,6 +12,8 @@ from .words.lexicon import Lexicon
 
 _STRANGER = 0.8
 """An unrelated command is about this far. It stands in for rivals that are missing."""
+_FAR_RIVALS = (0.69, 0.85)
+"""The range that was fitted on. Many commands with shared words lie below it."""
 _USUAL_SPREAD = 0.3
 _LARGEST_MARGIN = 2.5
 
@@ -49,6 +51,7 @@ def phrase_measures(evidence: Evidence, candidate: Candidate) -> dict[str, float
     leads = [phrases.lead(candidate, rival) for rival in rivals[:3]]
     distances = [rival.distance for rival in rivals]
     cohort = sorted(distances[:4] + [_STRANGER] * 4)[1:4]
+    far = np.median((distances[3:8] + [_STRANGER] * 5)[:5])
     rows = phrases.query.rows
     usual_rows = np.mean([len(match.template.rows) for match in candidate.backing])
     covered = candidate.matches[0].path.any(axis=1)
@@ -61,7 +64,7 @@ def phrase_measures(evidence: Evidence, candidate: Candidate) -> dict[str, float
         "lead": min([_STRANGER - distance, *leads]),
         "cohort_lead": float(np.mean(cohort)) - distance,
         "rivals": float(np.log1p(len(rivals))),
-        "far_rivals": float(np.median((distances[3:8] + [_STRANGER] * 5)[:5])),
+        "far_rivals": float(np.clip(far, *_FAR_RIVALS)),
         "worst": worst,
         "left_unsaid": candidate.matches[0].worst - worst,
         "hurry": max(np.log(len(candidate.matches[0].template.rows) / len(costs)), 0.2),

@@ -28,6 +28,7 @@ _OVERRULED_NATS = 8
 _UNEXPLAINED_ROWS = 5
 _AGREEMENT_GAIN = 6
 _OUTSPOKEN_NATS = 4
+_NATS_PER_MARGIN = 1.5
 
 
 @dataclass(slots=True)
@@ -77,6 +78,8 @@ def _taught_views(evidence: Evidence) -> list[_View]:
             )
     for sentence in evidence.sentences:
         confidence = chance(Source.WORDS, sentence_measures(evidence, sentence))
+        # The fit is for best sentences. One that is well behind is ruled out by that.
+        confidence = min(confidence, exp(_NATS_PER_MARGIN * min(sentence.margin, 0)))
         views.append(_View(sentence.frame, Source.WORDS, confidence, confidence))
     return views
 

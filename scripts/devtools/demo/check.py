@@ -3,6 +3,8 @@
 import asyncio
 import re
 
+from homeassistant.helpers.entity import CONTEXT_RECENT_TIME_SECONDS
+
 from .client import MissError, eventually
 from .demo import Demo
 from .satellite import Satellite, Turn
@@ -110,6 +112,8 @@ class Check:
         print("\nA combination that was never taught")
         print("  Commands by name are turned off, so only the lessons can explain it.")
         await self._set_names(are_on=False)
+        # Home Assistant lays a lamp's changes to its last automation for this long.
+        await asyncio.sleep(CONTEXT_RECENT_TIME_SECONDS)
         for phrase, entity_id in (
             ("lamp_on", LAMP),
             ("lamp_off", LAMP),

@@ -10,7 +10,7 @@ from scipy.special import expit, softmax
 from .meaning import Meaning
 from .search import Hypothesis
 
-WEIGHTS = (5.88, 0.38, 1.09, 1.48, 0.44)
+WEIGHTS = (5.87, 0.32, 1.13, 1.47, 0.32)
 """For each of a finalist's signs. The benchmark's names_tuning module fits them."""
 
 _MISFIT_NATS = 6.0

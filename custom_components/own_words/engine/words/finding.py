@@ -74,7 +74,7 @@ class _Comparison:
 
     def holders(self, slots: Sequence[str], value: str) -> NDArray[np.bool_]:
         """Mark the lessons with this value in any of these slots."""
-        return np.array([self._holders[slot, value] for slot in slots]).any(axis=0)
+        return np.asarray(np.any([self._holders[s, value] for s in slots], axis=0))
 
     def relevance(
         self, index: int, sharing: NDArray[np.bool_], others: NDArray[np.bool_]

@@ -85,9 +85,7 @@ rules:
     status: exempt
     comment: Each entity is needed, or changes only when somebody speaks.
   entity-translations: done
-  exception-translations:
-    status: todo
-    comment: An action that is refused passes on its reason in English.
+  exception-translations: done
   icon-translations: done
   reconfiguration-flow: done
   repair-issues: done

@@ -1,12 +1,9 @@
 """The actions teach, undo and forget."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import probatio
 from homeassistant.const import ATTR_CONFIG_ENTRY_ID, ATTR_ENTITY_ID
 from homeassistant.core import HomeAssistant, ServiceCall, callback
-from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import service
 
@@ -14,6 +11,7 @@ from .const import DOMAIN
 from .engine.frame import Frame
 from .runtime import OwnWordsEntry
 from .teaching.exchange import Reply
+from .teaching.objection import ObjectionError
 from .teaching.profile import Profile
 
 _COMMAND = "command"
@@ -61,17 +59,17 @@ def async_setup_services(hass: HomeAssistant) -> None:
 
 
 async def _async_teach(call: ServiceCall) -> None:
-    with _profile_of(call) as profile:
-        frame = await _async_frame_of(call, profile)
-        if call.data[_SPEECH] == "last":
-            _raise_if_failed(await profile.async_teach_last(frame, call.context))
-        else:
-            profile.teach_next(frame, call.data.get(_SATELLITE))
+    profile = _profile_of(call)
+    frame = await _async_frame_of(call, profile)
+    if call.data[_SPEECH] == "last":
+        _raise_if_failed(await profile.async_teach_last(frame, call.context))
+    else:
+        profile.teach_next(frame, call.data.get(_SATELLITE))
 
 
 async def _async_undo(call: ServiceCall) -> None:
-    with _profile_of(call) as profile:
-        _raise_if_failed(await profile.async_undo(call.context))
+    profile = _profile_of(call)
+    _raise_if_failed(await profile.async_undo(call.context))
 
 
 def _raise_if_failed(reply: Reply) -> None:
@@ -84,17 +82,15 @@ def _raise_if_failed(reply: Reply) -> None:
 
 
 async def _async_forget(call: ServiceCall) -> None:
-    with _profile_of(call) as profile:
-        if _SENTENCE in call.data:
-            count = await profile.async_forget_sentence(call.data[_SENTENCE])
-        elif _COMMAND in call.data:
-            count = await profile.async_forget(await _async_frame_of(call, profile))
-        else:
-            count = await profile.async_forget(entity_id=call.data.get(ATTR_ENTITY_ID))
+    profile = _profile_of(call)
+    if _SENTENCE in call.data:
+        count = await profile.async_forget_sentence(call.data[_SENTENCE])
+    elif _COMMAND in call.data:
+        count = await profile.async_forget(await _async_frame_of(call, profile))
+    else:
+        count = await profile.async_forget(entity_id=call.data.get(ATTR_ENTITY_ID))
     if not count:
-        raise ServiceValidationError(
-            translation_domain=DOMAIN, translation_key="nothing_to_forget"
-        )
+        raise ObjectionError("nothing_to_forget")
 
 
 async def _async_frame_of(call: ServiceCall, profile: Profile) -> Frame:
@@ -104,17 +100,8 @@ async def _async_frame_of(call: ServiceCall, profile: Profile) -> Frame:
     return profile.frame_for(data[_COMMAND], data.get(ATTR_ENTITY_ID), data.get(_VALUE))
 
 
-@contextmanager
-def _profile_of(call: ServiceCall) -> Iterator[Profile]:
-    """Give the profile that a call names, and pass on its objections to the caller."""
+def _profile_of(call: ServiceCall) -> Profile:
     entry: OwnWordsEntry = service.async_get_config_entry(
         call.hass, DOMAIN, call.data[ATTR_CONFIG_ENTRY_ID]
     )
-    try:
-        yield entry.runtime_data.profile
-    except ValueError as error:
-        raise ServiceValidationError(
-            translation_domain=DOMAIN,
-            translation_key="refused",
-            translation_placeholders={"reason": str(error)},
-        ) from error
+    return entry.runtime_data.profile

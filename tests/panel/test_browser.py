@@ -14,6 +14,8 @@ READING_LIGHT = "light.reading_light"
 async def test_a_command_is_taught_and_practised_by_keyboard_alone(carer):
     carer.has_pointer = False
     await carer.audit()
+    await carer.panel.get_by_role("textbox").press_sequentially("fly me to the moon\n")
+    await carer.see('Assist does not understand "fly me to the moon".')
     await carer.press("Desk lamp")
     await carer.see("What should Desk lamp do?")
     await carer.audit()

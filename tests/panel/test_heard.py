@@ -54,7 +54,7 @@ async def test_a_risky_meaning_is_refused_and_once_allowed_needs_a_yes(person, p
     await person.set_options(essential=[frame["target"]])
     await person.say(clip("let_me_see", 1))
     (entry,) = await entries(panel)
-    with pytest.raises(RefusedError, match="refused"):
+    with pytest.raises(RefusedError, match="risky"):
         await panel.ask("explain", heard_id=entry["id"], confirmed=True, **meant)
 
     await person.set_options(allowed=[frame["target"]])

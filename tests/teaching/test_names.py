@@ -7,6 +7,7 @@ from homeassistant.helpers import entity_registry as er
 
 from custom_components.own_words.engine.example import Trust
 from custom_components.own_words.engine.names.reader import NameReader
+from custom_components.own_words.teaching.objection import ObjectionError
 from scripts.devtools.demo.demo_house.devices import Fan
 from scripts.devtools.voices import espeak
 from tests.harness.door import Door
@@ -243,7 +244,7 @@ async def test_any_sentence_can_be_the_meaning_of_a_sound(door, house):
 )
 async def test_a_sentence_that_cannot_be_taught_says_why(person, house, text, reason):
     await house.add(Lock("Front door"), area="Hall")
-    with pytest.raises(ValueError, match=reason):
+    with pytest.raises(ObjectionError, match=reason):
         await person.profile.async_frame_for_sentence(text)
 
 

@@ -12,6 +12,7 @@ from homeassistant.helpers import entity_registry as er
 
 from custom_components.own_words.engine.model import SpeechModel
 from custom_components.own_words.teaching.exchange import Caller, Problem
+from custom_components.own_words.teaching.objection import ObjectionError
 from tests.harness.door import Door
 from tests.harness.satellite import microphone
 from tests.teaching.words import FAN, LAMP, given, teach, word
@@ -165,5 +166,5 @@ async def test_a_chosen_meaning_is_checked(person):
         (("brightness", LAMP, "nan"), "cannot do"),
         (("brightness", FAN, "50"), "cannot do"),
     ):
-        with pytest.raises(ValueError, match=message):
+        with pytest.raises(ObjectionError, match=message):
             person.profile.frame_for(*meaning)

@@ -6,6 +6,7 @@ import pytest
 from custom_components.own_words.engine.example import Trust
 from custom_components.own_words.home.frames import WAKE
 from custom_components.own_words.teaching.lesson import Lesson, Origin
+from custom_components.own_words.teaching.objection import ObjectionError
 from custom_components.own_words.teaching.vigil import Vigil
 from custom_components.own_words.teaching.wakes import Concern, Review
 from tests.harness.speech import clip, silence, takes
@@ -100,7 +101,7 @@ async def test_a_wake_is_forgotten_after_an_hour(person, house):
 
     await house.wait(3601)
 
-    with pytest.raises(ValueError, match="no longer"):
+    with pytest.raises(ObjectionError, match="no longer"):
         await person.wakes.async_refute(wake.id)
 
 

@@ -15,7 +15,7 @@ from homeassistant.core import Context, HomeAssistant
 
 from ..engine.frame import Frame
 from ..teaching.profile import Profile
-from .desk import Desk, desk_for, explanation
+from .desk import EXPLAINED, Desk, desk_for, explanation
 
 type Json = dict[str, Any]
 
@@ -62,7 +62,7 @@ def command(
             desk = desk_for(hass, connection.user, message["entry_id"])
             try:
                 result = await answer(Call(desk, connection, message))
-            except (ValueError, OSError) as error:
+            except EXPLAINED as error:
                 connection.send_error(message["id"], *explanation(error))
             else:
                 connection.send_result(message["id"], result)

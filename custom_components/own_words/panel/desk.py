@@ -17,10 +17,14 @@ from ..teaching.exchange import Happening
 from ..teaching.journal import Journal
 from ..teaching.lesson import Lesson
 from ..teaching.library import UNDO_SECONDS
+from ..teaching.objection import ObjectionError
 from ..teaching.progress import Progress
 from ..teaching.reliability import Reliability
 
 DESKS: HassKey[dict[str, Desk]] = HassKey("own_words_desks")
+
+EXPLAINED = (ObjectionError, ValueError, OSError)
+"""The errors that the page has a message for."""
 
 
 class RefusalError(ValueError):
@@ -98,9 +102,11 @@ def require_control(user: User) -> None:
         raise RefusalError("read_only", "")
 
 
-def explanation(error: ValueError | OSError) -> tuple[str, str]:
+def explanation(error: Exception) -> tuple[str, str]:
     """Return the key of the message for an error, and its detail."""
+    if isinstance(error, ObjectionError):
+        return f"exceptions.{error.translation_key}", error.detail
     match error.args:
         case (str(key), str(detail)) if isinstance(error, ValueError):
             return key, detail
-    return "disk" if isinstance(error, OSError) else "refused", str(error)
+    return "disk" if isinstance(error, OSError) else "unknown", str(error)

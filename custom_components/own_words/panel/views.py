@@ -24,7 +24,15 @@ from ..teaching.store import to_wav
 from .audio import MOST_FILE_BYTES, Stream, decode
 from .call import FRAME
 from .data import plan_for
-from .desk import Desk, RefusalError, Upload, desk_for, explanation, require_control
+from .desk import (
+    EXPLAINED,
+    Desk,
+    RefusalError,
+    Upload,
+    desk_for,
+    explanation,
+    require_control,
+)
 from .takes import async_prepare, async_take
 
 UPLOAD_SECONDS = 3600
@@ -51,7 +59,7 @@ class _View(HomeAssistantView):
         desk = desk_for(request.app[KEY_HASS], request[KEY_HASS_USER], entry_id)
         try:
             return await self._answer(desk, request)
-        except (ValueError, OSError) as error:
+        except EXPLAINED as error:
             code, message = explanation(error)
             return self.json({"code": code, "message": message}, HTTPStatus.BAD_REQUEST)
 

@@ -8,6 +8,7 @@ from ..home.frames import MEANINGS, as_number, command, sentence
 from ..home.safety import Clearance
 from ..home.targets import is_exposed, key_of
 from ..home.values import Level
+from .objection import ObjectionError
 from .person import Person
 
 _LONGEST_SENTENCE = 200
@@ -16,24 +17,23 @@ _LONGEST_SENTENCE = 200
 def chosen_frame(
     person: Person, action: str, entity_id: str | None, value: str | None
 ) -> Frame:
-    """Return the frame, or raise a ValueError that says what is wrong."""
+    """Return the frame, or raise ObjectionError."""
     if action in MEANINGS:
         if entity_id or value:
-            raise ValueError(f"'{action}' takes no device and no value")
+            raise ObjectionError("takes_no_device", action)
         return MEANINGS[action]
     if not entity_id:
-        raise ValueError(f"'{action}' needs a device")
+        raise ObjectionError("needs_device", action)
     hass = person.hass
     if (state := hass.states.get(entity_id)) is None:
-        raise ValueError(f"{entity_id} does not exist")
+        raise ObjectionError("no_such_entity", entity_id)
     if not is_exposed(hass, entity_id):
-        raise ValueError(f"{entity_id} is not exposed to Assist")
+        raise ObjectionError("not_exposed", entity_id)
     frame = command(action, key_of(hass, entity_id), value)
     if (move := move_for(frame, state)) is None:
-        detail = f"with the value '{value}'" if value else "with no value"
-        raise ValueError(f"{entity_id} cannot do '{action}' {detail}")
+        raise ObjectionError("cannot_do", state.name)
     if person.actor.clearance(frame) is Clearance.FORBIDDEN:
-        raise ValueError(f"{entity_id} is risky: allow it in the options first")
+        raise ObjectionError("risky")
     if (
         isinstance(move.ability.value, Level)
         and (number := as_number(value)) is not None
@@ -44,10 +44,10 @@ def chosen_frame(
 
 
 async def async_chosen_sentence(person: Person, text: str) -> Frame:
-    """Return a typed sentence's frame, or raise a ValueError that says why not."""
+    """Return a typed sentence's frame, or raise ObjectionError."""
     text = " ".join(text.split())
     if not 0 < len(text) <= _LONGEST_SENTENCE:
-        raise ValueError(f"A sentence has 1 to {_LONGEST_SENTENCE} characters")
+        raise ObjectionError("sentence_length", str(_LONGEST_SENTENCE))
     frame, sentences = sentence(text), person.sentences
     # "Turn on the lights" needs a room. Which one is settled where it is said.
     rooms = [area.id for area in ar.async_get(person.hass).async_list_areas()]
@@ -56,8 +56,6 @@ async def async_chosen_sentence(person: Person, text: str) -> Frame:
         if (errand := sentences.errand(frame, area_id)) is None:
             continue
         if area_id is None and sentences.clearance(frame, None) is Clearance.FORBIDDEN:
-            raise ValueError(
-                "That works something risky: allow it in the options first"
-            )
+            raise ObjectionError("risky")
         return Frame(frame, **errand.named)
-    raise ValueError(f"Assist does not understand '{text}'")
+    raise ObjectionError("unknown_sentence", text)

@@ -25,6 +25,7 @@ from ..home.targets import entity_of
 from .exchange import Caller, Kind, Reply, Utterance
 from .journal import Entry
 from .lesson import Lesson, Origin
+from .objection import ObjectionError
 from .profile import Profile
 from .steps import Attempt, CallCarer, Halt, Learn, Perform, Refute, Step, Undo
 from .surroundings import Surroundings
@@ -48,12 +49,12 @@ class Take:
 async def async_checked(
     profile: Profile, frame: Frame, offered: Sequence[Frame] = ()
 ) -> Frame:
-    """Return a chosen meaning as lessons hold it, or raise ValueError."""
+    """Return a chosen meaning as lessons hold it, or raise ObjectionError."""
     if frame in profile.library.commands or frame in offered:
         here = Surroundings(profile.person)
         await here.async_prepare([frame])
         if here.clearance(frame) is Clearance.FORBIDDEN:
-            raise ValueError("That is risky: allow it in the options first")
+            raise ObjectionError("risky")
         return frame
     if is_sentence(frame):
         return await profile.async_frame_for_sentence(frame.get(TEXT, ""))
@@ -166,7 +167,7 @@ async def _async_deeds(
     await here.async_prepare([meant])
     frame, *others = here.meanings_here(meant)
     if others:
-        raise ValueError("That depends on the room: choose one device")
+        raise ObjectionError("depends_on_room")
     if here.clearance(frame) is Clearance.NEEDS_YES and not confirmed:
         raise NeedsYesError
     return [Perform(frame, meant, attempt, confirmed)]

@@ -23,6 +23,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.debounce import Debouncer
 from homeassistant.util.event_type import EventType
 
+from ..const import DOMAIN
 from ..engine.frame import Frame
 from ..engine.names.languages import find_language
 from ..home.named.house_names import HouseNames
@@ -39,7 +40,6 @@ from .settings import Settings
 
 _LOGGER = logging.getLogger(__name__)
 
-_DOMAIN = "own_words"
 _READY_SECONDS = 30
 _PLACEMENT = frozenset({"area_id", "labels", "parent_device_id"})
 _HOUSE_EVENTS: tuple[EventType[Any], ...] = (
@@ -191,11 +191,11 @@ class Profile:
     def frame_for(
         self, action: str, entity_id: str | None = None, value: str | None = None
     ) -> Frame:
-        """Return the frame for a meaning that somebody chose, or raise ValueError."""
+        """Return the frame for a chosen meaning, or raise ObjectionError."""
         return chosen_frame(self.person, action, entity_id, value)
 
     async def async_frame_for_sentence(self, text: str) -> Frame:
-        """Return the frame for an Assist sentence as typed, or raise ValueError."""
+        """Return the frame for a typed sentence, or raise ObjectionError."""
         return await async_chosen_sentence(self.person, text)
 
     def teach_next(self, frame: Frame, satellite_id: str | None = None) -> None:
@@ -203,7 +203,7 @@ class Profile:
         self.reception.teach_next(frame, satellite_id)
 
     async def async_teach_last(self, frame: Frame, context: Context) -> Reply:
-        """Give a meaning to the speech that is waiting for one, or raise ValueError."""
+        """Give a meaning to the speech that waits for one, or raise ObjectionError."""
         return await self.reception.async_teach_last(frame, context)
 
     async def async_undo(self, context: Context) -> Reply:
@@ -280,7 +280,7 @@ async def async_erase(hass: HomeAssistant, entry_id: str) -> None:
         await hass.async_add_executor_job(
             partial(shutil.rmtree, folder, ignore_errors=True)
         )
-    entries = hass.config_entries.async_entries(_DOMAIN)
+    entries = hass.config_entries.async_entries(DOMAIN)
     if all(entry.entry_id == entry_id for entry in entries):
         await habit_store(hass).async_remove()
 
@@ -288,6 +288,6 @@ async def async_erase(hass: HomeAssistant, entry_id: str) -> None:
 def _folders(hass: HomeAssistant, entry_id: str) -> tuple[Path, Path]:
     """Return the folder for lessons, which backups hold, and the one for the cache."""
     return (
-        Path(hass.config.path(_DOMAIN, entry_id)),
-        Path(hass.config.cache_path(_DOMAIN, "sounds", entry_id)),
+        Path(hass.config.path(DOMAIN, entry_id)),
+        Path(hass.config.cache_path(DOMAIN, "sounds", entry_id)),
     )

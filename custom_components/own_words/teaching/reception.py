@@ -19,6 +19,7 @@ from . import ears
 from .exchange import Caller, Kind, Reply, Utterance
 from .lesson import Origin
 from .naming import held_to_risk
+from .objection import ObjectionError
 from .offers import worth_asking
 from .person import Person
 from .station import Station
@@ -118,7 +119,7 @@ class Reception:
         self._request = _Request(frame, satellite_id, closes)
 
     async def async_teach_last(self, frame: Frame, context: Context) -> Reply:
-        """Give a meaning to the speech that is waiting for one, or raise ValueError."""
+        """Give a meaning to the speech that waits for one, or raise ObjectionError."""
         waiting = {
             station: window
             for station in self.stations.values()
@@ -127,7 +128,7 @@ class Reception:
             and not window.is_spent
         }
         if not waiting:
-            raise ValueError("Nothing that was said is waiting for a meaning")
+            raise ObjectionError("nothing_waiting")
         station = max(waiting, key=lambda one: waiting[one].attempt.started)
         window = waiting[station]
         station.dialogue.interrupt()

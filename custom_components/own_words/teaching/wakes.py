@@ -15,6 +15,7 @@ from ..expiring import Expiring
 from ..home import clock
 from ..home.frames import WAKE
 from .lesson import Lesson, Origin
+from .objection import ObjectionError
 from .profile import Profile
 from .worker import Priority
 
@@ -92,9 +93,9 @@ class Wakes:
         return [wake for _id, wake in reversed(self._recent.items())]
 
     async def async_refute(self, wake_id: str) -> None:
-        """Teach against a false wake. Raises ValueError if it is gone, or OSError."""
+        """Teach against a false wake. Raises ObjectionError or OSError."""
         if (wake := dict(self._recent.items()).get(wake_id)) is None:
-            raise ValueError("That wake is no longer remembered")
+            raise ObjectionError("wake_gone")
         lesson = Lesson(
             wake.id,
             WAKE,

@@ -42,7 +42,7 @@ class OwnWordsPanel extends HTMLElement {
   }
 
   async connectedCallback() {
-    await loadStrings(this.hass.language, this.panel.config.languages);
+    await loadStrings(this.hass, this.panel.config.languages);
     this.profiles = await this.hass.callWS({ type: "own_words/profiles" });
     const chosen = this.profiles.find((one) => one.entry_id === localStorage.getItem(CHOSEN));
     if (this.isConnected) await this.#open((chosen ?? this.profiles[0])?.entry_id);

@@ -1,9 +1,12 @@
 // The page's text. A phrase that a language lacks falls back to English.
 
 let phrases = {};
+let localize;
 export let language = "en";
 
-export async function loadStrings(wanted, available) {
+export async function loadStrings(hass, available) {
+  const wanted = hass.language;
+  localize = await hass.loadBackendTranslation("exceptions", "own_words");
   language = [wanted, wanted.split("-")[0]].find((one) => available.includes(one)) ?? "en";
   const files = [...new Set(["en", language])].map(async (name) => {
     const response = await fetch(new URL(`strings/${name}.json`, import.meta.url));
@@ -26,6 +29,6 @@ export const when = (seconds) =>
   new Date(seconds * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function explain(error) {
-  const key = `error.${error.code}`;
-  return t(has(key) ? key : "error.unknown", { detail: error.message ?? "" });
+  const [key, values] = [`error.${error.code}`, { detail: error.message ?? "" }];
+  return localize(`component.own_words.${error.code}.message`, values) || t(has(key) ? key : "error.unknown", values);
 }

@@ -84,9 +84,9 @@ async def test_four_satellites_and_five_people_never_cross(house, model_folder, 
 @patch("custom_components.own_words.teaching.journal.MOST_ENTRIES", 2)
 async def test_commands_and_reloads_leave_nothing_behind(door, house, hass):
     await teach(door, "let_me_see", "toggle", LAMP)
-    door.profile.set_learning(False)
 
     async def live_a_while(commands):
+        door.profile.set_learning(False)
         for _ in range(commands):
             assert not (await door.say(spoken("let_me_see", 2))).failed
             await door.say(spoken("time_to_read", 1))

@@ -93,3 +93,15 @@ def test_a_risky_command_needs_more_confidence(taught, said):
 
     assert verdict(is_risky=False) is Verdict.ACT
     assert verdict(is_risky=True) is Verdict.ASK
+
+
+def test_teaching_other_words_twice_does_not_weaken_a_single_lesson(taught, said):
+    recogniser = taught(["backward"])
+    for word in ("direction", "options", "cancel"):
+        for number in (1, 3):
+            recogniser.learn(
+                Example(f"{word}{number}", Frame(word=word), said(word, number))
+            )
+    recogniser.finish_studying()
+    decision = recogniser.recognise(said("backward", 2), Situation())
+    assert (decision.verdict, decision.best.frame["word"]) == (Verdict.ACT, "backward")

@@ -1,3 +1,4 @@
+import threading
 from functools import partial
 
 import pytest
@@ -30,6 +31,10 @@ async def carer(socket_enabled, tmp_path, model_folder):
                 yield Carer(demo, page, satellite)
     finally:
         satellite.stop()
+        # These outlive their processes by a moment, and would count as leaks.
+        for thread in threading.enumerate():
+            if thread.name.startswith("asyncio-waitpid"):
+                thread.join(10)
     assert not [fault for fault in faults if "own_words_page" in fault]
     assert not elsewhere
     assert "custom_components/own_words/" not in instance.log.read_text()

@@ -75,7 +75,6 @@ def phrase_measures(evidence: Evidence, candidate: Candidate) -> dict[str, float
         "stands_out_by_length": stands_out * length,
         "length": length,
         "spread": (evidence.spread or _USUAL_SPREAD) - _USUAL_SPREAD,
-        "knows_spread": float(evidence.spread is not None),
         "lessons": float(np.log(np.clip(len(candidate.nearest(Trust.TAUGHT)), 1, 3))),
         "crowded": float(phrases.query.is_crowded),
         "outspoken": _outspoken(evidence, candidate),

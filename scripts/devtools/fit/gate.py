@@ -23,8 +23,9 @@ from custom_components.own_words.engine.situation import Caution, Situation
 from .episodes import Episode
 
 _SHRINKAGE = 3e-4
+_SINGLE_LESSON_CAUTION = 1.6
 _CHECKS = {Source.PHRASE: 2, Source.WORDS: 1}
-_UNTAUGHT_ACTS = {Source.PHRASE: 0.009, Source.WORDS: 0.018}
+_UNTAUGHT_ACTS = {Source.PHRASE: 0.0075, Source.WORDS: 0.018}
 """The share of untaught tries that may act on the balanced setting."""
 
 
@@ -98,6 +99,9 @@ def fit_gate(every: Sequence[Trial], source: Source) -> Fitted:
     sizes = Counter(trial.family.split()[0] for trial in chosen)
     weights = np.array([sizes[trial.family.split()[0]] ** -0.5 for trial in chosen])
     is_right = np.array([trial.is_right for trial in chosen])
+    # With one lesson, a question is worth more: its answer is the second.
+    is_single = np.array([trial.measures.get("lessons") == 0 for trial in chosen])
+    weights[is_single & ~is_right] *= _SINGLE_LESSON_CAUTION
     checks = _fit_checks(
         (measures - mean) / spread, is_right, weights / weights.sum(), _CHECKS[source]
     )

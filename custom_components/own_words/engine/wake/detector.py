@@ -29,6 +29,7 @@ _STEPS_AT_ONCE = 16
 _TAIL_ROWS = 4
 _NEXT_WORD_GAP_SECONDS = 0.2
 _LEAD_SECONDS = 0.2
+_ALLOWANCE_BY_CLARITY = ((22, 34), (0.055, -0.02))
 
 ENCODED_PER_SECOND = 7
 """The most seconds of audio that are encoded for each second of the stream."""
@@ -97,9 +98,12 @@ class Detector[K: Hashable]:
         if speech is None:
             return None
         window = yield from self._project(speech)
+        # Noise moves the name and its near misses away alike.
+        clarity_db = self._recent.clarity_db(speech)
+        allowance = float(np.interp(clarity_db, *_ALLOWANCE_BY_CLARITY))
         best, best_margin = None, 0.0
         for key, name in names.items():
-            if (sighting := name.sight(window.sound)) is None:
+            if (sighting := name.sight(window.sound, allowance)) is None:
                 continue
             if not is_paused and _reaches_end(window.sound, sighting):
                 # The name may not be over, and its end is no part of the command.
@@ -110,7 +114,7 @@ class Detector[K: Hashable]:
             if (alone := find_speech(endpointed(samples))) is None:
                 continue
             sound = (yield from self._project(alone)).sound
-            if (margin := name.margin(sound)) > best_margin:
+            if (margin := name.margin(sound, allowance)) > best_margin:
                 best, best_margin = (key, samples, sound, end), margin
         if best is None:
             return None

@@ -78,24 +78,24 @@ class Name:
         """Tell whether some take would not be heard as the name, given the others."""
         return max(self.gaps, default=0) > self.limit
 
-    def sight(self, window: Sound) -> Sighting | None:
+    def sight(self, window: Sound, allowance: float = 0) -> Sighting | None:
         """Look for the name anywhere in some talk, erring towards finding it."""
         free = np.zeros(len(window.rows), np.float32)
         found = matches(Query(unit(window.rows), free, free), self._templates)
         best = min(found, key=_distance)
         first, last = np.flatnonzero(best.path.any(axis=1))[[0, -1]].tolist()
         is_long_enough = (last + 1 - first) * _FASTEST >= len(best.template.rows)
-        if is_long_enough and _distance(best) < self.limit + _WINDOW_SLACK:
+        if is_long_enough and _distance(best) < self.limit + allowance + _WINDOW_SLACK:
             return Sighting(first, last, _distance(best))
         return None
 
-    def margin(self, sound: Sound) -> float:
+    def margin(self, sound: Sound, allowance: float) -> float:
         """Return how far inside the limit a whole sound is: above 0, it is the name."""
         distance = self._nearest(sound, self._templates)
         # Only a clearly nearer mark counts: one made in error must lock nobody out.
         if self._nearest(sound, self._against) < _AGAINST_RATIO * distance:
             return 0
-        return self.limit - distance
+        return self.limit + allowance - distance
 
     @staticmethod
     def _nearest(sound: Sound, templates: list[Template]) -> float:

@@ -5,7 +5,7 @@ import numpy as np
 from ..audio import Samples
 from ..endpointer import Endpointer, Patience
 from ..speech import Speech, audible_steps, find_speech
-from ..voice import steps
+from ..voice import STEP, steps
 
 KEPT_SECONDS = 20
 _SPARE_STEPS = steps(2)
@@ -36,6 +36,11 @@ class Recent(Endpointer):
             return None
         long_pauses = np.flatnonzero(np.diff(audible) > pause_steps)
         return find_speech(self, audible[long_pauses.max(initial=-1) + 1])
+
+    def clarity_db(self, speech: Speech) -> float:
+        """Return how far some speech rises above the quiet moments of late."""
+        levels = np.array(self.levels)
+        return float(levels[speech.positions // STEP].max() - np.percentile(levels, 10))
 
     def after(self, position: int) -> Samples:
         """Return the audio from a sample on."""

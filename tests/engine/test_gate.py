@@ -1,9 +1,13 @@
 """Decisions on real takes of one speaker."""
 
+from custom_components.own_words.engine.audio import to_floats, to_samples
 from custom_components.own_words.engine.decision import Reason, Source, Verdict
 from custom_components.own_words.engine.example import Example, Trust
 from custom_components.own_words.engine.frame import Frame
+from custom_components.own_words.engine.recogniser import Recogniser
 from custom_components.own_words.engine.situation import Caution, Reading, Situation
+from scripts.devtools.simulation import spliced, trimmed
+from tests.recordings import take
 
 WORDS = ("backward", "cancel", "direction", "enable")
 CANCEL, OTHER = Frame(word="cancel"), Frame(word="other")
@@ -105,3 +109,19 @@ def test_teaching_other_words_twice_does_not_weaken_a_single_lesson(taught, said
     recogniser.finish_studying()
     decision = recogniser.recognise(said("backward", 2), Situation())
     assert (decision.verdict, decision.best.frame["word"]) == (Verdict.ACT, "backward")
+
+
+def test_one_lesson_is_no_suspect_beside_three_that_differ_in_a_word(model):
+    def spoken(last, number):
+        words = ("backward", "direction", "options", last)
+        parts = [trimmed(to_floats(take(1, word, number))) for word in words]
+        return model.sound_of(to_samples(spliced(parts, 0.05)))
+
+    recogniser = Recogniser(model)
+    for last, number in (("enable", 1), ("enable", 2), ("enable", 3), ("cancel", 1)):
+        frame = Frame(word=last)
+        recogniser.learn(Example(f"{last}{number}", frame, spoken(last, number)))
+    recogniser.finish_studying()
+
+    assert recogniser.suspects() == set()
+    assert recogniser.recognise(spoken("cancel", 4), Situation()).best.frame == CANCEL

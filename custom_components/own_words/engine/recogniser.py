@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from .alignment import prefix_distances
-from .decision import Decision
+from .chance import chance
+from .decision import Decision, Source
 from .encoder import Encoding
-from .evidence import Evidence
+from .evidence import Evidence, phrase_measures
 from .example import Example, Trust
 from .frame import Frame
 from .gate import decide
@@ -19,13 +20,12 @@ from .words.decoding import decode
 from .words.finding import Work
 
 _SUSPECT_LEAD = 0.12
+_SUSPECT_CHANCE = 0.6
+_DISPUTE_CHANCE = 0.02
+_WITNESSES = 2
 _CONTINUES = 0.5
 _NEXT_WORD_ROWS = 4
 _RECENT_LESSONS = 100
-
-
-def _claims_twice(candidate: Candidate) -> bool:
-    return candidate.distance < ALIKE + 0.1 and len(candidate.nearest(Trust.TAUGHT)) > 1
 
 
 class Recogniser:
@@ -92,27 +92,26 @@ class Recogniser:
             match.distance < ALIKE for match in matches(Query.of(sound), templates)
         )
 
-    def left_out(self, example: Example) -> Phrases:
-        """Match an example against all the others."""
-        return match_phrases(
-            Query.of(example.sound), self._templates, without=example.id
-        )
-
     def is_suspect(self, example: Example) -> bool:
         """Tell whether an example is more like two lessons of another command."""
-        candidates = self.left_out(example).candidates
+        others = match_phrases(Query.of(example.sound), self._templates, example.id)
+        candidates = others.candidates
         if not candidates or candidates[0].frame == example.frame:
             return False
-        rival = candidates[0].nearest(Trust.TAUGHT)
         own = min(
             (c.matches[0].distance for c in candidates if c.frame == example.frame),
             default=1,
         )
-        return (
-            len(rival) > 1
-            and rival[1] < ALIKE + 0.1
-            and rival[0] < min(ALIKE, own - _SUSPECT_LEAD)
-        )
+        is_nearer = candidates[0].matches[0].distance < own - _SUSPECT_LEAD
+        return is_nearer and self._claims(others, candidates[0], _SUSPECT_CHANCE)
+
+    def _claims(self, phrases: Phrases, candidate: Candidate, least: float) -> bool:
+        """Nearness is not enough: "... on" is near "... off", and neither is wrong."""
+        taught = candidate.nearest(Trust.TAUGHT)
+        if len(taught) < _WITNESSES or taught[1] >= ALIKE + 0.1:
+            return False
+        evidence = Evidence(phrases, [], self.knowledge.spread, None)
+        return chance(Source.PHRASE, phrase_measures(evidence, candidate)) >= least
 
     def suspects(self) -> set[str]:
         """Return the ids of the examples that look wrongly labelled."""
@@ -151,7 +150,9 @@ class Recogniser:
         query = Query.of(sound)
         phrases = match_phrases(query, self._templates, without)
         # It costs a second search, so only when a rival's lessons claim the sound too.
-        if any(map(_claims_twice, phrases.candidates[1:])) and self.is_suspect(
+        rivals = phrases.candidates[1:3]
+        is_disputed = any(self._claims(phrases, one, _DISPUTE_CHANCE) for one in rivals)
+        if is_disputed and self.is_suspect(
             phrases.candidates[0].matches[0].template.example
         ):
             phrases = phrases.doubting_nearest()

@@ -10,6 +10,7 @@ from .audio import SAMPLE_RATE, Floats, Samples, to_floats
 
 STEP = 512
 STEP_SECONDS = STEP / SAMPLE_RATE
+_AVERAGE = np.full((STEP, 1), 1 / STEP, np.float32)
 
 
 def steps(seconds: float) -> int:
@@ -19,7 +20,9 @@ def steps(seconds: float) -> int:
 
 def levels_db(wave: Floats) -> Floats:
     """Return the level of each whole step, leaving out any constant offset."""
-    power = wave[: len(wave) // STEP * STEP].reshape(-1, STEP).var(axis=1)
+    rows = wave[: len(wave) // STEP * STEP].reshape(-1, STEP)
+    centred = rows - rows @ _AVERAGE
+    power = np.vecdot(centred, centred) / STEP
     return np.asarray(10 * np.log10(power + 1e-10), np.float32)
 
 

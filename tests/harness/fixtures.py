@@ -9,7 +9,8 @@ from freezegun import freeze_time
 from homeassistant.components.tts.const import DATA_TTS_MANAGER
 
 import custom_components
-from custom_components.own_words.home.named.house_names import shared_model
+from custom_components.own_words.engine.names.reader import NamesModel
+from custom_components.own_words.loaded import shared
 
 from .door import Door
 from .house import House
@@ -46,7 +47,7 @@ async def house(
 @pytest.fixture(scope="session")
 def shared_decoder(model_folder):
     """Held for the session, so that no test loads it again."""
-    return shared_model(model_folder)
+    return shared(NamesModel, model_folder)
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ from ..home.change import Change
 from ..home.habits import Habits
 from ..home.quiet import Quiet
 from ..home.watcher import Watcher
+from ..loaded import async_keep_for_reload, shared
 from .settings import Settings
 from .switchboard import Switchboard
 from .worker import Priority, Worker
@@ -72,6 +73,7 @@ class Household:
         if self._members:
             return
         del self._hass.data[_KEY]
+        async_keep_for_reload(self._hass, self._model)
         for unsubscribe in self._unsubscribers:
             unsubscribe()
         if self._has_unsaved_habits:
@@ -119,4 +121,4 @@ def _load(folder: Path) -> SpeechModel:
     model_files.check(folder)
     # The limit holds for the whole process, and leaves the other cores to the house.
     threadpool_limits(1, user_api="blas")
-    return SpeechModel.load(folder)
+    return shared(SpeechModel.load, folder)

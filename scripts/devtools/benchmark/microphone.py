@@ -58,6 +58,8 @@ async def speak(
                 "id": 2,
                 "type": "assist_pipeline/run",
                 "pipeline": assistant["id"],
+                # Or Home Assistant would keep a chat for every run, for five minutes.
+                "conversation_id": f"benchmark {assistant['id']}",
                 "start_stage": "stt",
                 "end_stage": "intent",
                 "input": {"sample_rate": SAMPLE_RATE},

@@ -2,10 +2,8 @@
 
 import asyncio
 import logging
-import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from weakref import WeakValueDictionary
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.helpers.event import async_call_later
@@ -16,6 +14,7 @@ from ...engine.names.house import House
 from ...engine.names.meaning import SWITCHING, Actions
 from ...engine.names.reader import NameReader, NamesModel
 from ...engine.situation import Reading
+from ...loaded import async_keep_for_reload, shared
 from ..targets import HERE, joined, place_name
 from .survey import async_describe_house, watch_house
 
@@ -43,11 +42,6 @@ _ACTIONS: Actions = {
 }
 """These come out as the frames that a switch would teach, so the two can agree."""
 
-_MODELS: WeakValueDictionary[Path, NamesModel] = WeakValueDictionary()
-"""Profiles share the decoder, and it is freed with the last of their readers."""
-
-_LOADING = threading.Lock()
-
 
 class HouseNames:
     """One profile's named commands."""
@@ -74,6 +68,8 @@ class HouseNames:
             self._unsubscribers.pop()()
         if self._cancel_timer:
             self._cancel_timer()
+        if self._reader:
+            async_keep_for_reload(self._hass, self._reader.model)
         self._cancel_timer = self._house = self._reader = None
 
     async def async_refresh(self, _now: object = None) -> None:
@@ -125,12 +121,5 @@ class HouseNames:
             )
 
     def _build(self, house: House) -> NameReader:
-        model = shared_model(self._model_folder)
+        model = shared(NamesModel, self._model_folder)
         return NameReader(model, house, _ACTIONS, lambda keys: HERE + joined(keys))
-
-
-def shared_model(folder: Path) -> NamesModel:
-    """Return the decoder, loading it unless somebody holds it already. This blocks."""
-    with _LOADING:
-        model = _MODELS[folder] = _MODELS.get(folder) or NamesModel(folder)
-        return model

@@ -1,9 +1,8 @@
-"""Weights that all profiles share, and that are freed soon after the last."""
+"""Large things that all profiles share, and that are freed soon after the last."""
 
 import threading
 from collections.abc import Callable
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -12,16 +11,16 @@ from homeassistant.helpers.event import async_call_later
 
 _RELOAD_SECONDS = 60
 
-_LOADED: WeakValueDictionary[tuple[object, Path], Any] = WeakValueDictionary()
-_LOADING = threading.Lock()
+_LOADED: WeakValueDictionary[tuple[object, object], Any] = WeakValueDictionary()
+_LOADING = threading.RLock()
 
 
-def shared[T](load: Callable[[Path], T], folder: Path) -> T:
-    """Return weights, loading them unless somebody holds them already. This blocks."""
+def shared[*Ts, T](load: Callable[[*Ts], T], *arguments: *Ts) -> T:
+    """Return what a function makes, unless somebody holds it already. This blocks."""
     with _LOADING:
-        weights: T = _LOADED.get((load, folder)) or load(folder)
-        _LOADED[load, folder] = weights
-        return weights
+        loaded: T = _LOADED.get((load, arguments)) or load(*arguments)
+        _LOADED[load, arguments] = loaded
+        return loaded
 
 
 @callback

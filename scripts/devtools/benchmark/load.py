@@ -49,7 +49,7 @@ async def large_house(speech: Speech) -> list[Table]:
             await live.probe("watch")
             yield
             whole, rest = (1000 * one for one in await live.probe("longest_holds"))
-            target = at_most(rest, _LONGEST_HOLD_MS, "the latter", " ms")
+            target = at_most(whole, _LONGEST_HOLD_MS, unit=" ms")
             holds.add(
                 what, f"{whole:.0f} ms", f"{rest:.0f} ms", targets=[target] * is_ours
             )

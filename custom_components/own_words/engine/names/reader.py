@@ -62,7 +62,7 @@ class NameReader:
         if language is None:
             raise ValueError(f"Names are not available in {house.language!r}")
         grammar = load_grammar(language)
-        self.model = model
+        self._model = model
         self._automaton = Automaton(grammar, house)
         self._interpreter = Interpreter(house, actions, either)
         self._prompt = model.vocabulary.prompt(language.whisper)
@@ -95,10 +95,10 @@ class NameReader:
             return known[sentence.spelling]
 
         seconds = max(len(frames) * FRAME_SAMPLES / SAMPLE_RATE - _PADDING_SECONDS, 0.2)
-        decoding = self.model.start(frames)
+        decoding = self._model.start(frames)
         ended = search(
             decoding,
-            self.model.vocabulary,
+            self._model.vocabulary,
             self._prompt,
             Hypothesis.start(self._automaton.start(), seconds),
             lambda sentence: log_prior(meanings(sentence)),

@@ -69,7 +69,7 @@ class HouseNames:
         if self._cancel_timer:
             self._cancel_timer()
         if self._reader:
-            async_keep_for_reload(self._hass, self._reader.model)
+            async_keep_for_reload(self._hass, self._reader)
         self._cancel_timer = self._house = self._reader = None
 
     async def async_refresh(self, _now: object = None) -> None:
@@ -87,7 +87,9 @@ class HouseNames:
             reader = None
             try:
                 # Not on the engine's thread, where a command would wait behind it.
-                reader = await self._hass.async_add_executor_job(self._build, house)
+                reader = await self._hass.async_add_executor_job(
+                    shared, _reader_of, self._model_folder, house
+                )
             except Exception:
                 # Old names could work the wrong device, so they go. Lessons still work.
                 _LOGGER.exception("Commands by name are not available")
@@ -120,6 +122,7 @@ class HouseNames:
                 self._hass, _SETTLE_SECONDS, self.async_refresh
             )
 
-    def _build(self, house: House) -> NameReader:
-        model = shared(NamesModel, self._model_folder)
-        return NameReader(model, house, _ACTIONS, lambda keys: HERE + joined(keys))
+
+def _reader_of(model_folder: Path, house: House) -> NameReader:
+    model = shared(NamesModel, model_folder)
+    return NameReader(model, house, _ACTIONS, lambda keys: HERE + joined(keys))

@@ -11,6 +11,7 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
 
 _TICK_SECONDS = 0.002
+_NOTABLE_SECONDS = 0.05
 _AREAS = 50
 _LIGHT_IN = 5
 _IDLE_SHARE = 0.2
@@ -124,6 +125,8 @@ class Jobs:
             before, collected = time.perf_counter(), self._collected_seconds
             await asyncio.sleep(_TICK_SECONDS)
             held = time.perf_counter() - before - _TICK_SECONDS
+            # A collection in another thread may not have reported its end yet.
+            await asyncio.sleep(_TICK_SECONDS * (held > _NOTABLE_SECONDS))
             rest = held - (self._collected_seconds - collected)
             self._holds = max(self._holds[0], held), max(self._holds[1], rest)
 

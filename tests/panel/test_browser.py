@@ -28,6 +28,10 @@ async def test_a_command_is_taught_and_practised_by_keyboard_alone(carer):
     await carer.see("Saved, and it works now")
     await carer.record("let_me_see", 2, "Record another take")
     await carer.see("That is enough")
+    await carer.press("Discard this take")
+    await carer.press("Undo")
+    await carer.see("That is enough")
+    await carer.until_lessons(2)
     await carer.audit()
 
     await carer.go("Practice")

@@ -1,10 +1,11 @@
 import subprocess
+from functools import partial
 
 import numpy as np
 import pytest
 
 from tests.harness.speech import clip, silence
-from tests.panel.client import RefusedError, as_file
+from tests.panel.client import PanelClient, RefusedError, as_file
 
 LAMP = "light.desk_lamp"
 
@@ -70,12 +71,15 @@ async def test_a_lesson_that_begins_with_a_well_known_command_is_not_cut_short(
     assert len(stored) > len(clip("let_me_see", 2)) + len(silence(0.5))
 
 
-async def test_a_borrowed_satellite_teaches_once_and_switches_nothing(person, panel):
-    frame, house = dict(person.profile.frame_for("on", LAMP)), person.house
+async def test_a_borrowed_satellite_teaches_once_and_switches_nothing(
+    door, hass_ws_client
+):
+    panel = PanelClient(door, partial(hass_ws_client, door.hass), None)
+    frame, house = dict(door.profile.frame_for("on", LAMP)), door.house
     await panel.ask("borrow", frame=frame, satellite_id=house.office.entity_id)
 
-    await person.say(clip("turn_on_the_desk_lamp", 1))
-    assert (house.state(LAMP), len(person.profile.library.lessons)) == ("off", 1)
+    await door.say(clip("turn_on_the_desk_lamp", 1))
+    assert (house.state(LAMP), len(door.profile.library.lessons)) == ("off", 1)
 
-    await person.say(clip("turn_on_the_desk_lamp", 2))
+    await door.say(clip("turn_on_the_desk_lamp", 2))
     assert house.state(LAMP) == "on"

@@ -9,6 +9,7 @@ from ..voice import STEP, steps
 
 KEPT_SECONDS = 20
 _SPARE_STEPS = steps(2)
+_AROUND_STEPS = steps(0.2)
 
 
 class Recent(Endpointer):
@@ -38,9 +39,9 @@ class Recent(Endpointer):
         return find_speech(self, audible[long_pauses.max(initial=-1) + 1])
 
     def clarity_db(self, speech: Speech) -> float:
-        """Return how far some speech rises above the quiet moments of late."""
-        levels = np.array(self.levels)
-        return float(levels[speech.positions // STEP].max() - np.percentile(levels, 10))
+        """Return how far some speech rises above the quiet moments around it."""
+        levels = self.levels[max(0, speech.positions[0] // STEP - _AROUND_STEPS) :]
+        return float(max(levels) - np.percentile(levels, 10))
 
     def after(self, position: int) -> Samples:
         """Return the audio from a sample on."""

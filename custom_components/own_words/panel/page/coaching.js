@@ -59,9 +59,14 @@ export class Coaching {
   #renderTake({ lesson_id, like }) {
     const { wake } = this.#prompt;
     const discard = async () => {
-      await this.#session.ask("delete", { lesson_id });
+      const { undo: token } = await this.#session.ask("delete", { lesson_id });
+      const take = this.#take;
+      const undo = async () => {
+        await this.#session.ask("undo", { token });
+        await this.#taken(take, false);
+      };
       this.#take = null;
-      this.#session.focus("record");
+      this.#session.tell(t("lessons.delete.done"), { undo });
     };
     return h(
       "div",

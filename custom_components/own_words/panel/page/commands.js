@@ -1,6 +1,6 @@
 // The Commands view: what has been taught, by room and device, and how well it works.
 
-import { h } from "./dom.js";
+import { groupBy, h } from "./dom.js";
 import { Lessons } from "./lessons.js";
 import { capital, t } from "./strings.js";
 import { renderWeeks } from "./weeks.js";
@@ -65,8 +65,8 @@ export class Commands {
       h("div", { key: device }, device && h("h4", null, device), members.map((one) => this.#renderCommand(one, "all", device ? 5 : 4)));
     return [
       commands.length >= FEWEST_TO_SEARCH && textField(t("commands.search"), this.#query, search, { type: "search" }),
-      [...Map.groupBy(found.slice(0, this.#shown), roomOf)].map(([room, members]) =>
-        h("div", { key: room }, h("h3", { class: "room" }, room), [...Map.groupBy(members, (one) => one.device)].map(renderDevice)),
+      [...groupBy(found.slice(0, this.#shown), roomOf)].map(([room, members]) =>
+        h("div", { key: room }, h("h3", { class: "room" }, room), [...groupBy(members, (one) => one.device)].map(renderDevice)),
       ),
       found.length > this.#shown && row(button(t("commands.more", { count: found.length - this.#shown }), more, { id: "more" })),
     ];

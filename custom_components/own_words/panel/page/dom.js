@@ -6,8 +6,19 @@ const described = new WeakMap();
 
 export const h = (tag, props, ...children) => ({ tag, props: props ?? {}, children });
 
+// Map.groupBy is too new for many tablets.
+export function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
+
 export function patch(parent, children) {
-  const unused = Map.groupBy([...parent.childNodes], (node) => identity(described.get(node)));
+  const unused = groupBy([...parent.childNodes], (node) => identity(described.get(node)));
   const nodes = [children]
     .flat(Infinity)
     .filter((child) => child || child === 0)

@@ -1,6 +1,6 @@
 // Chooses a meaning: what a device should do, a word of the dialogue, or a sentence.
 
-import { h } from "./dom.js";
+import { groupBy, h } from "./dom.js";
 import { capital, t } from "./strings.js";
 import { button, heading, hint, matches, row, textField } from "./widgets.js";
 
@@ -52,7 +52,7 @@ export class Picker {
     const found = devices
       .filter((one) => matches(this.#query, one.name, one.room ?? ""))
       .sort((one, other) => place(one).localeCompare(place(other)));
-    const rooms = Map.groupBy(found.slice(0, MOST_SHOWN), (one) => one.room ?? t("no_room"));
+    const rooms = groupBy(found.slice(0, MOST_SHOWN), (one) => one.room ?? t("no_room"));
     const search = (query) => {
       this.#query = query;
       this.#session.draw();

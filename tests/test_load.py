@@ -94,6 +94,7 @@ async def test_commands_and_reloads_leave_nothing_behind(door, house, hass):
         threads = [one.name for one in threading.enumerate() if one.name == "own_words"]
         return census() + Counter(hass.bus.async_listeners()) + Counter(threads)
 
+    await door.restart()
     before = await live_a_while(2)
     assert before["Profile"] >= before["own_words"] == 1
     assert dict(await live_a_while(3) - before) == {}

@@ -81,8 +81,8 @@ async def test_profiles_share_one_decoder(person, house, model_folder, decodings
     await house.settle()
     for door in (person, other):
         await door.say(clip(DESK_LAMP_ON, 1))
-    assert len({reader for reader, *_ in decodings}) == 2
-    assert len({reader._model for reader, *_ in decodings}) == 1  # noqa: SLF001
+    assert len({reader for reader, *_ in decodings}) == 1
+    assert len(decodings) == 2
 
 
 async def test_a_corrected_named_command_becomes_a_lesson(door, house):

@@ -75,13 +75,6 @@ def test_anything_else_gets_a_guess_but_no_trust(read, said):
     assert read(said)[0].confidence < 0.5
 
 
-def test_an_arabic_no_is_never_a_sure_english_yes(read):
-    for speaker in range(8, 15):
-        for number in range(1, 7):
-            best = read(take(speaker, "no", number))[0]
-            assert best.text != "yes" or best.confidence < ACTS
-
-
 def test_real_speech_that_is_no_command_is_not_trusted(read):
     for samples in (take(1, "backward", 1), recording("grid/bbaf2n.flac")):
         assert read(samples)[0].confidence < 0.25

@@ -10,10 +10,10 @@ from scipy.special import expit, softmax
 from .meaning import Meaning
 from .search import Hypothesis
 
-WEIGHTS = (6.53, 0.24, 1.09, 1.63, 0.0)
+WEIGHTS = (5.87, 0.32, 1.13, 1.47, 0.32)
 """For each of a finalist's signs. The benchmark's names_tuning module fits them."""
 
-_MISFIT_NATS_BY_LETTERS = ((2, 9), (2.5, 6.0))
+_MISFIT_NATS = 6.0
 _STEEPNESS = 1.5
 
 
@@ -46,10 +46,7 @@ class Finalist:
         A sentence is one word away from its opposite: "don't turn on the heater".
         """
         regret = max(step.regret for step in self.sentence.steps)
-        # A short word has nothing else to back it: "la" would pass for "yes".
-        letters = sum(step.letters for step in self.sentence.steps)
-        allowed = np.interp(letters, *_MISFIT_NATS_BY_LETTERS)
-        return float(expit(_STEEPNESS * (allowed - regret)))
+        return float(expit(_STEEPNESS * (_MISFIT_NATS - regret)))
 
     @property
     def signs(self) -> tuple[float, ...]:

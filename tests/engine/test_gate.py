@@ -125,3 +125,15 @@ def test_one_lesson_is_no_suspect_beside_three_that_differ_in_a_word(model):
 
     assert recogniser.suspects() == set()
     assert recogniser.recognise(spoken("cancel", 4), Situation()).best.frame == CANCEL
+
+
+def test_a_corrected_rival_does_not_weaken_what_was_meant(taught, said):
+    recogniser = taught(["cancel"], numbers=(2,))
+    alone = recogniser.recognise(said("cancel", 3), Situation())
+    recogniser.learn(Example("slip", OTHER, said("cancel", 1)))
+    recogniser.learn(Example("mark", OTHER, said("cancel", 2), Trust.AGAINST))
+
+    decision = recogniser.recognise(said("cancel", 3), Situation())
+
+    assert (decision.verdict, decision.best.frame) == (Verdict.ACT, CANCEL)
+    assert abs(decision.best.confidence - alone.best.confidence) < 1e-4

@@ -1,6 +1,6 @@
 """The one place that decides between acting, asking and refusing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import exp
 
 from .chance import chance
@@ -54,10 +54,23 @@ def _objection(candidate: Candidate) -> Reason | None:
     return Reason.DOUBTFUL if nearest.unexplained_rows >= _UNEXPLAINED_ROWS else None
 
 
+def _against_open_rivals(evidence: Evidence, candidate: Candidate) -> Evidence:
+    """Leave out rivals that were refused for this sound: they cast no doubt."""
+    kept = [
+        one
+        for one in evidence.phrases.candidates
+        if one is candidate or not _is_corrected(one.frame, evidence)[1]
+    ]
+    return replace(evidence, phrases=replace(evidence.phrases, candidates=kept))
+
+
 def _taught_views(evidence: Evidence) -> list[_View]:
     views = []
     if candidates := evidence.phrases.candidates[:_WEIGHED]:
-        measures = [phrase_measures(evidence, one) for one in candidates[:2]]
+        measures = [
+            phrase_measures(_against_open_rivals(evidence, one), one)
+            for one in candidates[:2]
+        ]
         chances = [chance(Source.PHRASE, one) for one in measures]
         # A lesson that differs in one word fits well, but the words tell them apart.
         lead = chances[0] * exp(-_OUTSPOKEN_NATS * measures[0]["outspoken"])
